@@ -1,9 +1,10 @@
 //! What the panels share about the game's files.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Weak};
 
 use egui::{ColorImage, TextureHandle, TextureOptions, Ui};
+use mangle_render::prelude::CameraTarget;
 use mangle_render::{Asset, Image};
 
 use crate::Editor;
@@ -22,11 +23,12 @@ pub(crate) enum FileKind {
     Font,
     Sound,
     Script,
+    Shader,
     Other,
 }
 
 /// Each with the types of asset that are read from it, and its extensions.
-const KINDS: [(FileKind, &[&str], &[&str]); 8] = [
+const KINDS: [(FileKind, &[&str], &[&str]); 9] = [
     (FileKind::Scene, &["Scene"], &["ron"]),
     (
         FileKind::Image,
@@ -39,6 +41,7 @@ const KINDS: [(FileKind, &[&str], &[&str]); 8] = [
     (FileKind::Font, &["Font"], &["ttf", "otf"]),
     (FileKind::Sound, &["Sound"], &["ogg", "wav", "mp3", "flac"]),
     (FileKind::Script, &["ScriptFile"], &["rhai"]),
+    (FileKind::Shader, &["ShaderFile"], &["glsl"]),
 ];
 
 impl FileKind {
@@ -67,21 +70,25 @@ impl FileKind {
         )
     }
 
+    /// The usual one. `Other` has none.
+    pub(crate) fn extension(self) -> &'static str {
+        KINDS.iter().find(|(kind, ..)| *kind == self).map_or("", |(.., extensions)| extensions[0])
+    }
+
     /// A path as it was typed, with an extension if it has none.
     pub(crate) fn complete(self, typed: &str) -> String {
         let path = typed.trim().replace('\\', "/");
-        let lacks_one = !path.rsplit('/').next().is_some_and(|name| name.contains('.'));
-        match KINDS.iter().find(|(kind, ..)| *kind == self && lacks_one) {
-            Some((.., extensions)) => format!("{path}.{}", extensions[0]),
-            None => path,
-        }
+        let has_one = path.rsplit('/').next().is_some_and(|name| name.contains('.'));
+        if has_one || self == Self::Other { path } else { format!("{path}.{}", self.extension()) }
     }
 }
 
 /// The items of a menu of files. `Other` lists them all.
 pub(crate) fn choose_file(ui: &mut Ui, editor: &mut Editor, kind: FileKind) -> Option<String> {
     let files = editor.files();
-    let fitting: Vec<_> = files.iter().filter(|it| kind.accepts(it)).collect();
+    let drawn = if kind == FileKind::Image { camera_images(editor) } else { BTreeSet::new() };
+    let files = files.iter().filter(|&it| kind.accepts(it) && !drawn.contains(it));
+    let fitting: Vec<_> = drawn.iter().chain(files).collect();
     if fitting.is_empty() {
         ui.weak("There is no such file among the assets.");
     }
@@ -91,6 +98,12 @@ pub(crate) fn choose_file(ui: &mut Ui, editor: &mut Editor, kind: FileKind) -> O
         chosen = fitting.into_iter().filter(|&path| ui.button(path).clicked()).last().cloned();
     });
     chosen
+}
+
+/// The names of the images that cameras draw into.
+fn camera_images(editor: &mut Editor) -> BTreeSet<String> {
+    editor
+        .world(|world| world.iter::<&CameraTarget>().map(|it| it.image.path().to_owned()).collect())
 }
 
 /// The game's images as egui's textures.

@@ -7,6 +7,7 @@ use mangle_core::tools::{FieldEdit, SceneEdit};
 use mangle_core::{Field, Identity, Reflect, Value, ValueError};
 
 use super::history::{Action, FieldRecord};
+use super::previews::Previews;
 use super::{Editor, Error};
 
 /// A field of a row, or with no row some extra data.
@@ -184,7 +185,10 @@ impl Editor<'_> {
 
     fn set(&mut self, place: Place, value: &Value) -> Result<(), Error> {
         self.touch(&place)?;
-        Ok(self.reflect(|reflect| place.write(reflect, value))?)
+        let previews = place.row.map(|row| Previews::of(self, row));
+        self.reflect(|reflect| place.write(reflect, value))?;
+        previews.into_iter().for_each(|previews| previews.put_back(self));
+        Ok(())
     }
 
     fn touch(&mut self, place: &Place) -> Result<(), ValueError> {
@@ -198,7 +202,8 @@ impl Editor<'_> {
     }
 }
 
-fn holds<T: Identity>(field: &Field) -> bool {
+/// Whether a field is a `T`, or an `Option` of one.
+pub(crate) fn holds<T: Identity>(field: &Field) -> bool {
     field.is::<T>() || field.is::<Option<T>>()
 }
 

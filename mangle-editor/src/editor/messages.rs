@@ -23,8 +23,8 @@ pub(crate) struct Notice {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Request {
     Open(String),
-    #[cfg(feature = "script")]
-    EditScript(String),
+    /// Opens a script or a shader.
+    EditCode(String),
     /// The scene has unsaved edits, and its file has changed: keep them, or open it again?
     ResolveConflict,
 }

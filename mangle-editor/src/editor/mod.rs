@@ -13,6 +13,7 @@ mod messages;
 mod objects;
 mod placing;
 mod playing;
+mod previews;
 mod rescue;
 mod selection;
 mod stamps;
@@ -27,13 +28,13 @@ use mangle_core::prelude::*;
 use mangle_core::tools::SceneDraft;
 use mangle_render::{Assets, Restarted};
 
-pub(crate) use self::blanks::sized;
+pub(crate) use self::blanks::make_visible;
 pub use self::error::Error;
+pub(crate) use self::fields::holds;
 pub(crate) use self::handover::SceneHandover;
 pub(crate) use self::messages::{Notice, Request};
 pub use self::objects::Origin;
 pub use self::playing::{Mode, PlayStarted};
-#[cfg(feature = "script")]
 pub(crate) use self::rescue::{forget_rescue, rescue};
 use crate::EditorPlugin;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use egui::{DragValue, Ui};
 use mangle_core::{Value, ValueForm};
 
-use super::kinds::Kind;
+use super::kinds::{Kind, Role};
 use super::labels::labeled;
 use super::values::Form;
 
@@ -24,6 +24,10 @@ impl Form<'_, '_> {
             return false;
         }
         match value {
+            // A curve multiplies the size, so a blank 0 would hide the particles.
+            Value::List(items) if kind.role == Some(Role::Curve) => {
+                items.push(items.last().cloned().unwrap_or(Value::F32(1.0)));
+            }
             Value::List(items) => {
                 // Where the type doesn't say what it holds, another of the last will do.
                 let copy = items.last().filter(|_| kind.item(0).form() == ValueForm::Any).cloned();

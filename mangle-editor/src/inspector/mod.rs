@@ -1,6 +1,7 @@
 //! The fields of the selected row, or of the extra data.
 
 mod collections;
+mod curves;
 mod kinds;
 mod labels;
 mod references;
@@ -12,11 +13,12 @@ use std::collections::HashMap;
 use egui::{TextEdit, Ui};
 use mangle_core::prelude::AnyHandle;
 use mangle_core::{Value, ValueError};
+use mangle_render::{Layers, Transform2d};
 
-use self::kinds::Kind;
+use self::kinds::{Kind, Role};
 use self::labels::{begin_form, labeled};
 use self::values::Form;
-use crate::editor::Request;
+use crate::editor::{Request, holds};
 use crate::{Editor, Mode, Origin};
 
 /// A row, or else a struct of extra data.
@@ -108,7 +110,9 @@ impl Inspector {
             (Ok(value), Err(why)) => return read_only(ui, name, &value.to_string(), why),
             (Err(why), _) => return read_only(ui, name, "—", &why),
         };
-        let mut form = Form { editor, path: name.to_owned(), to_open };
+        let is_in_pixels =
+            matches!(owner, Owner::Row(row) if editor.field_name::<Transform2d>(*row).is_some());
+        let mut form = Form { editor, path: name.to_owned(), to_open, is_in_pixels };
         if !form.value(ui, name, &mut value, kind) {
             self.values.insert(key, Ok(value));
         } else if let (Owner::Row(row), Ok(old)) = (owner, read(editor)) {
@@ -129,9 +133,16 @@ impl Inspector {
         type_name: &str,
         name: &str,
     ) -> &mut Result<Kind, ValueError> {
-        self.kinds
-            .entry((type_name.to_owned(), name.to_owned()))
-            .or_insert_with(|| editor.reflect(|it| it.field_type(type_name, name)).map(Kind::new))
+        self.kinds.entry((type_name.to_owned(), name.to_owned())).or_insert_with(|| {
+            editor.reflect(|reflect| {
+                let own = reflect.field_type(type_name, name)?;
+                let position = reflect.field_names(type_name)?.position(|it| it == name);
+                let shape =
+                    reflect.types().find(|(it, _)| *it == type_name).map(|(_, shape)| shape);
+                let field = shape.zip(position).and_then(|(shape, at)| shape.fields().get(at));
+                Ok(Kind::new(own, field.is_some_and(holds::<Layers>).then_some(Role::Layers)))
+            })
+        })
     }
 }
 

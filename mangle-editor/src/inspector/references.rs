@@ -59,9 +59,8 @@ impl Form<'_, '_> {
                 *path = chosen;
             }
         });
-        #[cfg(feature = "script")]
-        if kind == FileKind::Script && ui.small_button("Edit").clicked() {
-            self.editor.request(crate::editor::Request::EditScript(old.clone()));
+        if crate::tools::Language::of(path).is_some() && ui.small_button("Edit").clicked() {
+            self.editor.request(crate::editor::Request::EditCode(old.clone()));
         }
         let field = line(ui, ui.make_persistent_id("path"), path, |field| field);
         let fits = |file: &DraggedAsset| kind.accepts(&file.0);

@@ -1,6 +1,6 @@
 //! The widgets for values that fit on one line. Each gives whether the value was changed.
 
-use egui::{DragValue, Id, Key, Response, TextEdit, Ui};
+use egui::{ComboBox, DragValue, Grid, Id, Key, PopupCloseBehavior, Response, TextEdit, Ui};
 use mangle_core::prelude::*;
 use mangle_core::{Value, ValueForm};
 use mangle_render::Color;
@@ -141,6 +141,10 @@ pub(super) fn angle(ui: &mut Ui, value: &mut Value) -> bool {
     new != old
 }
 
+pub(super) fn angles(ui: &mut Ui, items: &mut [Value]) -> bool {
+    items.iter_mut().map(|item| angle(ui, item)).filter(|&is_changed| is_changed).count() > 0
+}
+
 /// A quaternion, shown as yaw, pitch and roll.
 pub(super) fn rotation(ui: &mut Ui, items: &mut Vec<Value>) -> bool {
     let Ok(quat) = Value::List(items.clone()).to::<Quat>() else { return false };
@@ -183,4 +187,34 @@ pub(super) fn color(ui: &mut Ui, value: &mut Value) -> bool {
                 .into();
     }
     is_picked || is_typed
+}
+
+/// The numbers of some of the 32 layers, with a menu that switches each.
+pub(super) fn layers(ui: &mut Ui, items: &mut Vec<Value>) -> bool {
+    let text = match items.len() {
+        0 => "none".to_owned(),
+        32 => "all".to_owned(),
+        _ => Vec::from_iter(items.iter().map(Value::to_string)).join(", "),
+    };
+    let mut switched = None;
+    let menu = ComboBox::from_id_salt("layers").selected_text(text).truncate();
+    menu.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
+        Grid::new("layers").min_col_width(20.0).show(ui, |ui| {
+            for layer in 0..32 {
+                let is_on = items.contains(&Value::Int(layer));
+                if ui.selectable_label(is_on, layer.to_string()).clicked() {
+                    switched = Some(Value::Int(layer));
+                }
+                if layer % 8 == 7 {
+                    ui.end_row();
+                }
+            }
+        });
+    });
+    let Some(layer) = switched else { return false };
+    match items.iter().position(|it| *it == layer) {
+        Some(index) => _ = items.remove(index),
+        None => items.push(layer),
+    }
+    true
 }

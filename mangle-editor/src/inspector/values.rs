@@ -4,12 +4,12 @@ use egui::collapsing_header::CollapsingState;
 use egui::{Align, ComboBox, Sense, Ui};
 use mangle_core::{Value, ValueForm};
 
-use super::kinds::Kind;
+use super::kinds::{Kind, Role};
 use super::labels::{caption, labeled};
-use super::scalars;
+use super::{curves, scalars};
 use crate::Editor;
 use crate::assets::FileKind;
-use crate::editor::sized;
+use crate::editor::make_visible;
 
 /// What the engine's types keep for saves, and no one would edit.
 const BOOKKEEPING: [(&str, &[&str]); 7] = [
@@ -28,6 +28,8 @@ pub(super) struct Form<'a, 'e> {
     pub(super) path: String,
     /// The sections on the way to this path are to be opened.
     pub(super) to_open: Option<&'a str>,
+    /// Whether new sizes are to be in pixels, and not in metres.
+    pub(super) is_in_pixels: bool,
 }
 
 impl Form<'_, '_> {
@@ -95,6 +97,16 @@ impl Form<'_, '_> {
             Value::F32(_) if self.path == "rotation" || self.path.ends_with(".rotation") => {
                 scalars::angle(ui, value)
             }
+            Value::F32(_) if kind.role == Some(Role::Radians) => scalars::angle(ui, value),
+            Value::List(items) if kind.role == Some(Role::Radians) => scalars::angles(ui, items),
+            Value::List(items) if kind.role == Some(Role::Layers) => scalars::layers(ui, items),
+            Value::List(_) if matches!(kind.role, Some(Role::Curve | Role::Gradient)) => {
+                let is_changed = self.count(ui, value, kind);
+                let is_curve = kind.role == Some(Role::Curve);
+                let paint = if is_curve { curves::curve } else { curves::gradient };
+                paint(ui, value.as_list().unwrap_or_default());
+                is_changed
+            }
             Value::Option(inner) => {
                 let mut is_some = inner.is_some();
                 if ui.checkbox(&mut is_some, "").changed() {
@@ -133,6 +145,9 @@ impl Form<'_, '_> {
             };
         };
         let Some(mut held) = self.blank(kind.field(chosen)) else { return false };
+        if kind.name() == "Occluder" {
+            make_visible(&format!("Occluder::{chosen}"), "", &mut held, self.is_in_pixels);
+        }
         // A radius is worth keeping from one shape to the next.
         if let Value::Struct(fields) = &mut held {
             for (key, field) in fields {
@@ -194,8 +209,11 @@ impl Form<'_, '_> {
     }
 
     pub(super) fn blank(&mut self, kind: &Kind) -> Option<Value> {
+        if kind.role == Some(Role::Layers) {
+            return Some(vec![Value::Int(0)].into());
+        }
         let mut value = self.editor.report(kind.own.blank())?;
-        sized("", &mut value, 1.0);
+        make_visible(kind.name(), "", &mut value, self.is_in_pixels);
         Some(value)
     }
 }
@@ -220,6 +238,7 @@ fn has_body(value: &Value, kind: &mut Kind) -> bool {
         {
             false
         }
+        _ if kind.role == Some(Role::Layers) => false,
         Value::Option(Some(inner)) => has_body(inner, kind.item(0)),
         Value::Variant(name, Some(inner)) => has_body(inner, kind.field(name)),
         Value::List(items) => !items.is_empty() && !is_vector(items, kind),

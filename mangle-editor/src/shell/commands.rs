@@ -130,16 +130,18 @@ impl Shell {
         }
     }
 
-    /// Saves the scene and the scripts, and if that goes well does what was waiting for it.
+    /// Saves the scene, the scripts and the shaders, and if that goes well does what was waiting for it.
     pub(super) fn save(&mut self, then: Option<Leaving>, editor: &mut Editor) {
-        if then.is_none() && !editor.has_unsaved_work() && !self.tools.is_modified() {
-            return editor.notice("There is nothing to save");
-        }
-        if !self.tools.save(editor) {
+        let code = self.tools.code.first_modified().map(str::to_owned);
+        if !self.tools.code.save(editor) {
             return;
         }
-        let is_wanted = editor.has_unsaved_work();
-        match if is_wanted { editor.save() } else { Ok(()) } {
+        if !editor.has_unsaved_work() {
+            let saved = code.map(|path| format!("Saved {path}"));
+            editor.notice(saved.as_deref().unwrap_or("There is nothing to save"));
+            return then.into_iter().for_each(|then| self.go(then, editor));
+        }
+        match editor.save() {
             Err(Error::Untitled) => self.ask_for_path(then, editor),
             Err(Error::ChangedOnDisk(_)) => self.dialog = Some(Dialog::Conflict),
             outcome => self.after_saving(outcome, then, editor),

@@ -25,7 +25,8 @@ pub(super) enum Dialog {
 
 impl Shell {
     pub(super) fn leave(&mut self, leaving: Leaving, editor: &mut Editor) {
-        if editor.has_unsaved_work() || matches!(leaving, Leaving::Quit) && self.tools.is_modified()
+        if editor.has_unsaved_work()
+            || matches!(leaving, Leaving::Quit) && self.tools.code.first_modified().is_some()
         {
             self.dialog = Some(Dialog::Unsaved(leaving));
         } else {
@@ -38,7 +39,7 @@ impl Shell {
             Leaving::New => editor.attempt(Editor::new_scene),
             Leaving::Open(path) => editor.attempt(|editor| editor.open(&path)),
             Leaving::Quit => {
-                self.tools.abandon();
+                self.tools.code.abandon();
                 editor.quit();
             }
         }
@@ -86,7 +87,8 @@ impl Shell {
                 }
             }
             Dialog::Unsaved(leaving) => {
-                let what = if editor.has_unsaved_work() { editor.file_name() } else { "A script" };
+                let what = self.tools.code.first_modified().filter(|_| !editor.has_unsaved_work());
+                let what = what.unwrap_or(editor.file_name());
                 match question(
                     ui,
                     &format!("{what} has unsaved edits."),

@@ -13,9 +13,8 @@ pub(crate) struct ShellHandover {
     /// By name, since the next build may have other features.
     drawer: Option<String>,
     viewport: ViewportHandover,
-    #[cfg(feature = "script")]
-    #[serde(default)]
-    scripts: crate::tools::ScriptsHandover,
+    #[serde(default, rename = "scripts")]
+    code: crate::tools::CodeHandover,
 }
 
 impl Shell {
@@ -24,8 +23,7 @@ impl Shell {
             side: self.side,
             drawer: self.drawer.map(|tab| format!("{tab:?}")),
             viewport: self.viewport.hand_over(),
-            #[cfg(feature = "script")]
-            scripts: self.tools.script.hand_over(),
+            code: self.tools.code.hand_over(),
         }
     }
 
@@ -33,7 +31,6 @@ impl Shell {
         let is_open = |tab: &Drawer| handover.drawer == Some(format!("{tab:?}"));
         (self.side, self.drawer) = (handover.side, Drawer::ALL.iter().copied().find(is_open));
         self.viewport.take_over(handover.viewport, editor);
-        #[cfg(feature = "script")]
-        self.tools.script.take_over(handover.scripts, editor);
+        self.tools.code.take_over(handover.code, editor);
     }
 }

@@ -23,7 +23,7 @@ use crate::hierarchy::Hierarchy;
 use crate::host::Routing;
 use crate::inspector::Inspector;
 use crate::systems::Systems;
-use crate::tools::Tools;
+use crate::tools::{Language, Tools};
 use crate::viewport::Viewport;
 use crate::{Editor, Mode};
 
@@ -101,10 +101,9 @@ impl Shell {
             match request {
                 Request::Open(path) => self.leave(dialogs::Leaving::Open(path), editor),
                 Request::ResolveConflict => self.dialog = Some(Dialog::Conflict),
-                #[cfg(feature = "script")]
-                Request::EditScript(path) => {
-                    self.tools.script.open(&path, editor);
-                    self.drawer = Some(Drawer::Script);
+                Request::EditCode(path) => {
+                    self.tools.code.open(&path, editor);
+                    self.drawer = Language::of(&path).map(Drawer::for_language);
                 }
             }
         }

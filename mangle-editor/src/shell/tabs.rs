@@ -6,7 +6,7 @@ use mangle_render::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Shell;
-use crate::tools::Tool;
+use crate::tools::{Language, Tool};
 use crate::{Editor, systems};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,6 +29,7 @@ pub(super) enum Drawer {
     Timeline,
     #[cfg(feature = "script")]
     Script,
+    Shader,
 }
 
 impl Drawer {
@@ -44,12 +45,21 @@ impl Drawer {
         Self::Timeline,
         #[cfg(feature = "script")]
         Self::Script,
+        Self::Shader,
     ];
+
+    pub(super) fn for_language(language: Language) -> Self {
+        match language {
+            #[cfg(feature = "script")]
+            Language::Rhai => Self::Script,
+            Language::Glsl => Self::Shader,
+        }
+    }
 
     /// Whether the game has anything for it to work on.
     fn is_of_use(self, editor: &Editor) -> bool {
         match self {
-            Self::Assets | Self::Systems | Self::Events => true,
+            Self::Assets | Self::Systems | Self::Events | Self::Shader => true,
             Self::Tiles => editor.is_in_schema::<Tilemap>(),
             #[cfg(feature = "3d")]
             Self::Terrain => editor.is_in_schema::<Terrain>(),
@@ -141,7 +151,8 @@ impl Shell {
             Drawer::Lighting => crate::tools::show_lighting(ui, editor, &mut self.inspector),
             Drawer::Timeline => tools.timeline.show(ui, editor),
             #[cfg(feature = "script")]
-            Drawer::Script => tools.script.show(ui, editor),
+            Drawer::Script => tools.code.show(ui, editor, Language::Rhai),
+            Drawer::Shader => tools.code.show(ui, editor, Language::Glsl),
         }
     }
 }

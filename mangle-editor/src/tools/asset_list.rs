@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use egui::{Align2, Color32, FontId, Rect, Response, ScrollArea, Sense, TextEdit, Ui};
 use mangle_render::assets::{AssetState, KnownAsset};
 
+use super::code::{Language, mistakes};
 use crate::Editor;
 use crate::assets::{DraggedAsset, FileKind, Pictures};
 use crate::editor::Request;
@@ -59,8 +60,9 @@ impl AssetList {
                 for line in paths.chunks(columns).skip(lines.start).take(lines.len()) {
                     ui.horizontal(|ui| {
                         for &path in line {
-                            let response = card(ui, editor, pictures, path, known.get(path));
-                            respond(&response, editor, path, known.get(path));
+                            let error = error(editor, path, known.get(path));
+                            let response = card(ui, editor, pictures, path, error.is_some());
+                            respond(&response, editor, path, known.get(path), error);
                         }
                     });
                 }
@@ -84,12 +86,18 @@ impl AssetList {
     }
 }
 
+/// Why the file didn't load, or for a script or a shader why it doesn't work.
+fn error(editor: &mut Editor, path: &str, known: Option<&KnownAsset>) -> Option<String> {
+    let of_loading = known?.error.as_ref().map(ToString::to_string);
+    of_loading.or_else(|| mistakes::in_use(path, editor).into_iter().next().map(|it| it.report))
+}
+
 fn card(
     ui: &mut Ui,
     editor: &Editor,
     pictures: &mut Pictures,
     path: &str,
-    known: Option<&KnownAsset>,
+    has_failed: bool,
 ) -> Response {
     let (_, rect) = ui.allocate_space(CARD);
     let response = ui.interact(rect, egui::Id::unique(("asset", path)), Sense::CLICK | Sense::DRAG);
@@ -129,7 +137,6 @@ fn card(
             );
         }
     }
-    let has_failed = known.is_some_and(|it| it.error.is_some());
     let color = if has_failed { visuals.error_fg_color } else { visuals.text_color() };
     let name = painter.layout_no_wrap(
         path.rsplit('/').next().unwrap_or(path).to_owned(),
@@ -141,17 +148,22 @@ fn card(
     response
 }
 
-fn respond(response: &Response, editor: &mut Editor, path: &str, known: Option<&KnownAsset>) {
+fn respond(
+    response: &Response,
+    editor: &mut Editor,
+    path: &str,
+    known: Option<&KnownAsset>,
+    error: Option<String>,
+) {
     response.dnd_set_drag_payload(DraggedAsset(path.to_owned()));
     match FileKind::of(path) {
         _ if !response.double_clicked() && !response.triple_clicked() => {}
         FileKind::Scene => editor.request(Request::Open(path.to_owned())),
-        #[cfg(feature = "script")]
-        FileKind::Script => editor.request(Request::EditScript(path.to_owned())),
+        _ if Language::of(path).is_some() => editor.request(Request::EditCode(path.to_owned())),
         _ => {}
     }
     let state = match known {
-        Some(KnownAsset { error: Some(error), .. }) => error.to_string(),
+        _ if let Some(error) = error => error,
         Some(KnownAsset { state: AssetState::Loaded, .. }) => "loaded".to_owned(),
         Some(KnownAsset { state: AssetState::Loading, .. }) => "loading".to_owned(),
         _ => "not loaded".to_owned(),

@@ -1,10 +1,9 @@
 //! The panels for one kind of thing each.
 
 mod asset_list;
+mod code;
 #[cfg(feature = "3d")]
 mod lighting;
-#[cfg(feature = "script")]
-mod script;
 #[cfg(feature = "3d")]
 mod terrain;
 mod tiles;
@@ -14,10 +13,9 @@ use egui::Ui;
 use mangle_core::Identity;
 use mangle_core::prelude::AnyHandle;
 
+pub(crate) use self::code::{CodeHandover, Language};
 #[cfg(feature = "3d")]
 pub(crate) use self::lighting::show_lighting;
-#[cfg(feature = "script")]
-pub(crate) use self::script::ScriptsHandover;
 use crate::Editor;
 use crate::assets::Pictures;
 use crate::viewport::Brush;
@@ -30,8 +28,7 @@ pub(crate) struct Tools {
     pub(crate) timeline: timeline::Timeline,
     #[cfg(feature = "3d")]
     pub(crate) terrain: terrain::Sculptor,
-    #[cfg(feature = "script")]
-    pub(crate) script: script::ScriptEditor,
+    pub(crate) code: code::CodeEditor,
 }
 
 /// Those that work in the viewport.
@@ -49,28 +46,6 @@ impl Tools {
             #[cfg(feature = "3d")]
             Tool::Terrain => &mut self.terrain,
         }
-    }
-
-    /// Whether a file other than the scene has unsaved edits.
-    pub(crate) fn is_modified(&self) -> bool {
-        #[cfg(feature = "script")]
-        return self.script.is_modified();
-        #[cfg(not(feature = "script"))]
-        false
-    }
-
-    /// Lets their unsaved edits be lost.
-    pub(crate) fn abandon(&mut self) {
-        #[cfg(feature = "script")]
-        self.script.abandon();
-    }
-
-    /// Saves the modified scripts. Shows the error and returns `false` if one can't be saved.
-    pub(crate) fn save(&mut self, _editor: &mut Editor) -> bool {
-        #[cfg(feature = "script")]
-        return self.script.save(_editor);
-        #[cfg(not(feature = "script"))]
-        true
     }
 }
 

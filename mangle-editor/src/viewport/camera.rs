@@ -134,10 +134,11 @@ impl Camera {
         }
     }
 
-    pub(super) fn install(&self, editor: &mut Editor) {
-        let camera =
-            (Camera2d::default().with_zoom(self.zoom).with_layers(Layers::ALL), self.middle.into());
-        editor.extra_mut::<Canvas>().set_free_camera((!self.is_3d).then_some(camera));
+    pub(super) fn install(&self, editor: &mut Editor, is_lit: bool) {
+        let mut camera = Camera2d::default().with_zoom(self.zoom).with_layers(Layers::ALL);
+        camera.lit = is_lit;
+        let camera = (!self.is_3d).then_some((camera, self.middle.into()));
+        editor.extra_mut::<Canvas>().set_free_camera(camera);
         #[cfg(feature = "3d")]
         self.install_in_space(editor);
     }
@@ -154,16 +155,18 @@ impl Camera {
 #[cfg(feature = "3d")]
 mod space {
     use mangle_core::prelude::*;
+    use mangle_render::prelude::CameraTarget;
     use mangle_render::{Camera3d, Canvas, Ray3d, Transform3d};
 
     use super::{Camera, DISTANCES, FIELD_OF_VIEW};
     use crate::Editor;
     use crate::viewport::lens::NEAR;
 
+    /// The first that draws onto the screen.
     fn games_camera(editor: &mut Editor) -> Option<(Camera3d, Transform3d)> {
         editor.world(|world| {
             world
-                .iter::<(&Camera3d, &Transform3d)>()
+                .iter::<(&Camera3d, &Transform3d, Without<CameraTarget>)>()
                 .map(|it| (*it.0, *it.1))
                 .min_by_key(|it| it.0.order)
         })

@@ -1,6 +1,7 @@
-//! Signs for what has a place but draws nothing: cameras, lights, pivots and spawn points.
+//! Signs for what has a place but draws nothing: cameras, lights, emitters, pivots and spawn points.
 
 use std::collections::HashSet;
+use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke};
 use mangle_core::prelude::*;
@@ -13,7 +14,7 @@ use crate::Editor;
 
 pub(super) const RADIUS: f32 = 9.0;
 
-/// In a larger scene, only cameras and lights are marked.
+/// In a larger scene, objects with nothing but a place aren't marked.
 const MOST_OBJECTS: usize = 10_000;
 const MOST_MARKERS: usize = 500;
 
@@ -27,6 +28,7 @@ pub(super) struct Marker {
 }
 
 const PALE: Color32 = Color32::from_rgb(0xc8, 0xd4, 0xea);
+const EMITTER: &str = "⁂";
 
 pub(super) fn find(editor: &mut Editor, lens: &Lens, are_shown: bool) -> Vec<Marker> {
     let mut markers = Vec::new();
@@ -36,12 +38,7 @@ pub(super) fn find(editor: &mut Editor, lens: &Lens, are_shown: bool) -> Vec<Mar
         markers.extend(at.filter(is_worth_it).map(|at| Marker { row, at, sign, color, rings }));
     };
     if lens.is_flat {
-        let screen = editor.extra::<Window>().screen_size(Scaling::Fit);
-        for (row, camera, at) in placed::<Camera2d, Transform2d>(editor) {
-            let half = screen * camera.viewport.size() / camera.zoom / 2.0;
-            let corners = CORNERS.map(|corner| at.point(half * corner).extend(0.0));
-            add(row, at.position.extend(0.0), "▣", PALE, vec![corners.into()]);
-        }
+        in_plane(editor, &mut add);
     }
     #[cfg(feature = "3d")]
     if !lens.is_flat {
@@ -74,6 +71,58 @@ pub(super) fn find(editor: &mut Editor, lens: &Lens, are_shown: bool) -> Vec<Mar
 
 const CORNERS: [Vec2; 4] = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
 
+fn tint(Color { r, g, b, .. }: Color) -> Color32 {
+    let [r, g, b] = [r, g, b].map(|part| (part * 200.0 + 55.0) as u8);
+    Color32::from_rgb(r, g, b)
+}
+
+/// The size of what a camera's row draws into: its image, or else the game's screen.
+fn picture_size(editor: &mut Editor, row: AnyHandle) -> Vec2 {
+    let image = editor.world(|world| world.peek::<&CameraTarget>(row).map(|it| it.size));
+    let screen = editor.extra::<Window>().screen_size(Scaling::Fit);
+    image.map_or(screen, |size| size.max(UVec2::ONE).as_vec2())
+}
+
+fn in_plane(
+    editor: &mut Editor,
+    add: &mut impl FnMut(AnyHandle, Vec3, &'static str, Color32, Vec<Vec<Vec3>>),
+) {
+    let ring = |at: &Placement2d, points: &[Vec2]| {
+        Vec::from_iter(points.iter().map(|&point| at.point(point).extend(0.0)))
+    };
+    for (row, camera, at) in placed::<Camera2d, Transform2d>(editor) {
+        let half = picture_size(editor, row) * camera.viewport.size() / camera.zoom / 2.0;
+        let frame = ring(&at, &CORNERS.map(|corner| half * corner));
+        add(row, at.position.extend(0.0), "▣", PALE, vec![frame]);
+    }
+    for (row, light, at) in placed::<Light2d, Transform2d>(editor) {
+        let reach =
+            (editor.selected() == Some(row)).then(|| ring(&at, &sector(light.radius, light.cone)));
+        add(row, at.position.extend(0.0), "✦", tint(light.color), Vec::from_iter(reach));
+    }
+    for (row, emitter, at) in placed::<Emitter2d, Transform2d>(editor) {
+        add(row, at.position.extend(0.0), EMITTER, tint(emitter.color), Vec::new());
+    }
+    for (row, occluder, at) in placed::<Occluder, Transform2d>(editor) {
+        let outline = match occluder {
+            Occluder::Rectangle(size) => CORNERS.map(|corner| corner * size / 2.0).into(),
+            Occluder::Circle(radius) => sector(radius, TAU),
+            Occluder::Polygon(corners) => corners,
+            // The others have the outline of what is drawn beside them.
+            _ => continue,
+        };
+        add(row, at.position.extend(0.0), "◐", PALE, vec![ring(&at, &outline)]);
+    }
+}
+
+/// The outline of the part of a disc that lies within an angle around the x axis.
+fn sector(radius: f32, angle: f32) -> Vec<Vec2> {
+    const STEPS: u8 = 48;
+    let turn = |step| angle.clamp(0.0, TAU) * (f32::from(step) / f32::from(STEPS) - 0.5);
+    let arc = (0..=STEPS).map(|step| Vec2::from_angle(turn(step)) * radius);
+    arc.chain((angle < TAU).then_some(Vec2::ZERO)).collect()
+}
+
 /// Each field of a type, with its row and its place.
 fn placed<T, At>(editor: &mut Editor) -> Vec<(AnyHandle, T, At::Placement)>
 where
@@ -92,12 +141,8 @@ fn in_space(
     lens: &Lens,
     add: &mut impl FnMut(AnyHandle, Vec3, &'static str, Color32, Vec<Vec<Vec3>>),
 ) {
-    let tint = |Color { r, g, b, .. }| {
-        let [r, g, b] = [r, g, b].map(|part| (part * 200.0 + 55.0) as u8);
-        Color32::from_rgb(r, g, b)
-    };
-    let screen = editor.extra::<Window>().screen_size(Scaling::Fit);
     for (row, camera, at) in placed::<Camera3d, Transform3d>(editor) {
+        let screen = picture_size(editor, row);
         let length = 50.0 * lens.unit(at.position);
         let (near, far) = match camera.projection {
             Projection::Perspective { fov } => (0.0, (fov / 2.0).tan() * length),
@@ -135,6 +180,9 @@ fn in_space(
         let sides =
             Vec::from_iter(rim.iter().step_by(rim.len() / 4).map(|&to| vec![at.position, to]));
         add(row, at.position, "✦", tint(light.color), sides.into_iter().chain([rim]).collect());
+    }
+    for (row, emitter, at) in placed::<Emitter3d, Transform3d>(editor) {
+        add(row, at.position, EMITTER, tint(emitter.color), Vec::new());
     }
     let Some(row) = editor.selected() else { return };
     let rings = editor.world(|world| {

@@ -76,7 +76,7 @@ impl Viewport {
         ui.set_clip_rect(rect);
         let place = mangle_render::Rect::new(from_pos(rect.min), from_pos(rect.max));
         editor.extra_mut::<Window>().set_game_area(Some(place));
-        if editor.mode() == Mode::Playing {
+        if editor.mode() == Mode::Playing || self.options.shows_game {
             self.give_view_back(editor);
             return area;
         }
@@ -107,6 +107,9 @@ impl Viewport {
         match (editor.mode(), self.camera.is_3d) {
             (Mode::Playing, _) => {
                 "The game has the keys, and the mouse while that is over it. Ctrl+P stops it."
+            }
+            _ if self.options.shows_game => {
+                "These are the game's cameras. Turn off Game view to select and move objects here."
             }
             (_, false) => {
                 "Right button: pan.  Wheel: zoom.  F: frame.  W, E, R: move, rotate, scale.  Ctrl: snap."
@@ -144,7 +147,7 @@ impl Viewport {
         let window = editor.extra_mut::<Window>();
         self.scaling.get_or_insert(window.scaling());
         window.set_scaling(Scaling::Follow);
-        self.camera.install(editor);
+        self.camera.install(editor, self.options.is_lit);
         let canvas = editor.extra_mut::<Canvas>();
         canvas.set_screen_visible(self.options.shows_screen);
         canvas.set_pickable(true);

@@ -1,6 +1,7 @@
 //! The tool, the snapping, and what is shown.
 
 use egui::{DragValue, Key, Ui};
+use mangle_render::prelude::{AmbientLight2d, Light2d};
 use serde::{Deserialize, Serialize};
 
 use super::camera::Camera;
@@ -24,6 +25,7 @@ pub(super) struct Snapping {
 
 /// Where there are two, the first is for the plane and the second for space.
 #[derive(Clone, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Options {
     pub(super) tool: Tool,
     snaps: bool,
@@ -32,6 +34,10 @@ pub(super) struct Options {
     pub(super) shows_markers: bool,
     pub(super) shows_colliders: bool,
     pub(super) shows_screen: bool,
+    /// Whether 2D lights and darkness apply to the editor's view.
+    pub(super) is_lit: bool,
+    /// Whether the game's cameras have the view, with their passes, while the game doesn't run.
+    pub(super) shows_game: bool,
 }
 
 impl Default for Options {
@@ -44,6 +50,8 @@ impl Default for Options {
             shows_markers: true,
             shows_colliders: true,
             shows_screen: false,
+            is_lit: true,
+            shows_game: false,
         }
     }
 }
@@ -85,6 +93,13 @@ impl Options {
                 Tool::Scale => DragValue::new(&mut steps.scale).range(0.001..=10.0).speed(0.01),
             });
             ui.checkbox(&mut self.shows_grid[is_3d], "Grid");
+            if !camera.is_3d
+                && (editor.is_in_schema::<AmbientLight2d>() || editor.is_in_schema::<Light2d>())
+            {
+                ui.checkbox(&mut self.is_lit, "Lit").on_hover_text("Show 2D lights and darkness");
+            }
+            ui.checkbox(&mut self.shows_game, "Game view")
+                .on_hover_text("Look through the game's cameras, with their passes and scaling");
             if [false, true].into_iter().all(|is_3d| Pose::count(editor, is_3d).is_some()) {
                 ui.separator();
                 ui.selectable_value(&mut camera.is_3d, false, "2D");

@@ -55,6 +55,21 @@ impl Desk {
         }
     }
 
+    /// The whole window, drawn twice so that the panels show what drawing has found out.
+    pub(crate) fn picture(&mut self) -> Image {
+        for _ in 0..2 {
+            self.runner.next_frame().unwrap();
+        }
+        self.runner.screenshot().unwrap()
+    }
+
+    /// The colour at a place in the plane.
+    pub(crate) fn color_at(&mut self, x: f32, y: f32) -> [u8; 3] {
+        let (picture, at) = (self.picture(), self.in_plane(x, y).as_uvec2());
+        let [r, g, b, _] = picture.pixel(at.x, at.y);
+        [r, g, b]
+    }
+
     pub(crate) fn signal(&mut self, signals: &[WindowSignal]) {
         signals.iter().for_each(|&signal| self.runner.simulate(signal));
         self.frames(2);

@@ -96,6 +96,64 @@ pub(crate) struct Prop {
     collider: Option<Collider3d>,
 }
 
+#[derive(Mangle, Shader, Clone, Serialize, Deserialize)]
+#[shader(file = "glow.glsl")]
+pub(crate) struct Glow {
+    glow: f32,
+}
+
+#[derive(Mangle, PostProcess, Clone, Serialize, Deserialize)]
+#[shader(file = "wash.glsl")]
+pub(crate) struct Wash {
+    wash: Color,
+}
+
+#[derive(Mangle, Clone, Deserialize)]
+pub(crate) struct Decor {
+    #[serde(default)]
+    transform: Transform2d,
+    shape: Option<Rectangle>,
+    sprite: Option<Sprite>,
+    frame: Option<NineSlice>,
+    polygon: Option<Polygon>,
+    material: Option<Glow>,
+    layers: Option<Layers>,
+    flash: Option<Flash>,
+    clip: Option<ClipRect>,
+    light: Option<Light2d>,
+    ambient: Option<AmbientLight2d>,
+    occluder: Option<Occluder>,
+    normal_map: Option<NormalMap>,
+    unlit: Option<Unlit>,
+    camera: Option<Camera2d>,
+    target: Option<CameraTarget>,
+    pass: Option<Wash>,
+    vignette: Option<mangle_render::effects::Vignette>,
+    source: Option<Asset<mangle_render::ShaderFile>>,
+}
+
+#[derive(Mangle, Clone, Deserialize)]
+pub(crate) struct Fountain {
+    #[serde(default)]
+    transform: Transform2d,
+    emitter: Emitter2d,
+}
+
+#[derive(Mangle, Clone, Deserialize)]
+pub(crate) struct Scenery {
+    #[serde(default)]
+    transform: Transform3d,
+    environment: Option<Environment>,
+    fog: Option<Fog>,
+    mesh: Option<Mesh>,
+    lod: Option<Lod>,
+    layers: Option<Layers>,
+    lamp: Option<PointLight>,
+    camera: Option<Camera3d>,
+    target: Option<CameraTarget>,
+    emitter: Option<Emitter3d>,
+}
+
 #[derive(Mangle, Clone)]
 pub(crate) struct Level(pub(crate) SceneInstance);
 
@@ -143,7 +201,7 @@ fn note_key(#[event] _: &KeyPressed, #[extra] tally: &mut Tally) {
 #[derive(Schema)]
 #[mangle(plugins(EditorPlugin, Render3dPlugin, ScriptPlugin), extra(Tally), events(Tick))]
 #[mangle(
-    types(Block, Chest, Walker, Ground, Prop, Level, Spark),
+    types(Block, Chest, Walker, Ground, Prop, Decor, Fountain, Scenery, Level, Spark),
     systems(slide, count, note_play, note_key)
 )]
 pub(crate) struct Game;

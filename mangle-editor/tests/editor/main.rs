@@ -2,6 +2,7 @@
 
 mod desk;
 mod editing;
+mod effects;
 mod files;
 mod game;
 mod insight;
@@ -9,6 +10,7 @@ mod inspector;
 mod overlays;
 mod playing;
 mod restarts;
+mod shaders;
 mod space;
 mod tools;
 mod tree;

@@ -1,4 +1,4 @@
-//! A script that is open.
+//! A script or a shader that is open.
 
 use std::io;
 use std::path::PathBuf;
@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use mangle_core::FileError;
 use mangle_core::file::{TextEncoding, decode_text, replace};
 use mangle_render::assets::AssetError;
-use mangle_script::{Script, ScriptFailed, ScriptFile, ScriptPlugin, Scripts};
 use serde::{Deserialize, Serialize};
 
+use super::language::Language;
+use super::mistakes::{self, Mistake};
 use crate::Editor;
 use crate::editor::{forget_rescue, rescue};
 
-/// Why a script's file can't be opened or saved.
+/// Why a file can't be opened or saved.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum DocumentError {
     #[error(transparent)]
@@ -34,7 +35,7 @@ pub(super) struct Document {
     /// `bytes`, decoded.
     saved: Option<String>,
     /// The text that was last checked, and its first mistake.
-    checked: Option<(String, Option<ScriptFailed>)>,
+    checked: Option<(String, Option<Mistake>)>,
     /// Where unsaved edits are written if the program ends without asking the user.
     rescue_file: Option<PathBuf>,
 }
@@ -65,9 +66,8 @@ impl Document {
         rescue(self.rescue_file.as_ref().filter(|_| self.is_modified())?, self.text.as_bytes())
     }
 
-    pub(super) fn new(path: &str, editor: &Editor) -> Self {
-        let (text, rescue_file) =
-            ("fn update(seconds) {\n}\n".to_owned(), editor.rescue_file(path));
+    pub(super) fn new(path: &str, language: Language, editor: &Editor) -> Self {
+        let (text, rescue_file) = (language.template().to_owned(), editor.rescue_file(path));
         Self { text, bytes: None, saved: None, checked: None, rescue_file }
     }
 
@@ -115,34 +115,22 @@ impl Document {
             self.bytes.as_deref().map(TextEncoding::of).unwrap_or_default().encode(&self.text);
         replace(&file, &bytes).map_err(|cause| DocumentError::Write { file, cause })?;
         (self.bytes, self.saved) = (Some(bytes), Some(self.text.clone()));
-        editor.assets().reload::<ScriptFile>(&path.to_owned().into());
+        if let Some(language) = Language::of(path) {
+            language.reload(path, editor);
+        }
         Ok(())
     }
 
-    /// The text's first syntax error, or else the error that stopped the saved script when it ran.
-    pub(super) fn mistake(&mut self, path: &str, editor: &mut Editor) -> Option<ScriptFailed> {
-        editor.registry().extra_of::<Scripts>()?;
+    /// The text's first syntax error, or else what the game has found wrong with the saved file.
+    pub(super) fn mistakes(&mut self, path: &str, editor: &mut Editor) -> Vec<Mistake> {
         if self.checked.as_ref().is_none_or(|(text, _)| *text != self.text) {
-            let check = |mut world: mangle_core::World<ScriptPlugin>| {
-                Scripts::check(&mut world, path, &self.text).err()
-            };
-            self.checked =
-                Some((self.text.clone(), editor.registry_mut().with_world(check).ok().flatten()));
+            self.checked = Some((self.text.clone(), mistakes::in_text(path, &self.text, editor)));
         }
         let of_syntax = self.checked.as_ref().and_then(|(_, mistake)| mistake.clone());
         if of_syntax.is_some() || self.is_modified() {
-            return of_syntax;
+            return Vec::from_iter(of_syntax);
         }
-        let of_file = editor.extra::<Scripts>().error(&path.to_owned().into()).cloned();
-        of_file.or_else(|| {
-            editor.world(|world| {
-                world
-                    .iter::<&Script>()
-                    .filter_map(Script::error)
-                    .find(|it| it.file == path)
-                    .cloned()
-            })
-        })
+        mistakes::in_use(path, editor)
     }
 }
 
