@@ -14,10 +14,9 @@ pub(super) enum Role {
 }
 
 /// By the names of the struct and of the field.
-const ROLES: [(&str, &str, Role); 7] = [
+const ROLES: [(&str, &str, Role); 6] = [
     ("Camera2d", "layers", Role::Layers),
     ("Camera3d", "layers", Role::Layers),
-    ("Light2d", "cone", Role::Radians),
     ("Emitter", "rotation", Role::Radians),
     ("Emitter", "spin", Role::Radians),
     ("Emitter", "size_over_life", Role::Curve),

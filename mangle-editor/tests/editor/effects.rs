@@ -4,7 +4,7 @@ use crate::desk::*;
 use crate::game::*;
 
 const PLANE: &str = r##"(name: "floor", object: Decor(transform: (position: (0, 0), depth: -1), shape: (size: (700, 400), color: "#808080"), ambient: "#303040")),
-    (name: "lamp", object: Decor(transform: (position: (-250, 100)), light: (radius: 300, cone: 1.2, color: "#ffc080"))),
+    (name: "lamp", object: Decor(transform: (position: (-250, 100)), light: (radius: 300, cone: Radians(1.2), color: "#ffc080"))),
     (name: "post", object: Decor(transform: (position: (-150, 100)), occluder: Circle(20))),
     (name: "panel", object: Decor(transform: (position: (-200, -100)), frame: (image: "sheet.png", borders: (left: 6, right: 6, top: 6, bottom: 6), size: (120, 60)), unlit: Unlit)),
     (name: "hill", object: Decor(transform: (position: (-50, -100)), polygon: (points: [(0, 40), (-40, -30), (40, -30)], color: "#ffd040"), layers: [3], flash: (color: "#ff0000", amount: 0.5, fade: 4))),

@@ -50,6 +50,21 @@ export const DRAWABLES = [
     },
   },
   {
+    name: 'a mesh blends the colours of its corners, and repeats its image',
+    objects: `
+      Thing(mesh: (triangles: [(0, 1, 2)], vertices: [
+        (position: (-32, 0), color: "#ff0000"), (position: (32, 0), color: "#0000ff"), (position: (-32, 32), color: "#ff0000")])),
+      Thing(mesh: (image: "quarters", filter: Nearest, triangles: [(0, 1, 2)], vertices: [
+        (position: (-32, 0)), (position: (32, 0), uv: (4, 0)), (position: (-32, -32), uv: (0, 2))]))`,
+    facts(shot) {
+      shot.isNear(0x7f0080, 3, [0, 4]);
+      shot.is(RED, [-28, -4], [-12, -4], [4, -4], [-28, -20]);
+      shot.is(GREEN, [-20, -4], [-4, -4]);
+      shot.is(BLUE, [-28, -12]);
+      shot.is(BLACK, [20, 20], [20, -20]);
+    },
+  },
+  {
     name: 'a clip cuts off a struct and its children',
     objects: `
       (object: Thing(transform: (position: (8, 8)), clip: (size: (20, 10)), circle: (radius: 30, color: "#ff0000")),

@@ -27,7 +27,7 @@ export const LIGHTS_2D = [
   },
   {
     name: 'a cone follows its transform',
-    objects: `${CAVE}, Thing(transform: (rotation: 1.5708), light: (${FLOOD}, cone: 1.5708))`,
+    objects: `${CAVE}, Thing(transform: (rotation: 1.5708), light: (${FLOOD}, cone: Degrees(90)))`,
     facts(shot) {
       shot.hasBrightness(250, 255, [5, 20], [-5, 20]);
       shot.is(BLACK, [25, 20], [0, -20]);

@@ -19,6 +19,7 @@ pub(crate) struct Thing {
     tilemap: Option<Tilemap>,
     nine_slice: Option<NineSlice>,
     polygon: Option<Polygon>,
+    mesh: Option<Mesh2d>,
     emitter: Option<Emitter2d>,
 
     on_screen: Option<OnScreen>,
