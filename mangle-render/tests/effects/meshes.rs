@@ -104,6 +104,12 @@ fn a_bad_index_or_number_loses_only_its_own_triangle() {
     let (mut game, _) = game_of(shape(mesh));
     assert_eq!(picture_after(&mut game, STEP).count(WHITE), 1024);
     assert_eq!(quads_after(&mut game, STEP), 2);
+}
+
+#[test]
+fn a_mesh_is_drawn_without_allocating() {
+    let (mut game, _) = game_of(shape(square(Vec2::ZERO, Vec2::ONE)));
+    assert_eq!(quads_after(&mut game, STEP), 2);
     assert_eq!(allocation_counter::measure(|| _ = quads_after(&mut game, STEP)).count_total, 0);
 }
 
