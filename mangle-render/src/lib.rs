@@ -116,6 +116,7 @@ pub use crate::d2::tilemap::{
 pub use crate::d3::prelude::*;
 #[cfg(feature = "3d")]
 pub use crate::d3::{Footprint3d, GeometryError, Heightmap, TerrainError, TerrainHit};
+pub use crate::input::{ArrivingInput, Input, InputArriving};
 pub use crate::input::{
     Finger, FingerId, FingerMoved, FingerPressed, FingerReleased, Fingers, Gamepad, GamepadAxis,
     GamepadButton, GamepadConnected, GamepadDisconnected, GamepadId, GamepadMoved, GamepadPressed,

@@ -53,10 +53,6 @@ impl<B: Copy + PartialEq> Buttons<B> {
         entry.map(|entry| if in_step { entry.step } else { entry.frame }).unwrap_or_default()
     }
 
-    pub(super) fn any_held(&self) -> bool {
-        self.entries.iter().any(|entry| entry.frame.held)
-    }
-
     /// Returns whether the button's state changed.
     pub(super) fn set(&mut self, button: B, held: bool) -> bool {
         let index = self.entries.iter().position(|entry| entry.button == button);
@@ -75,14 +71,6 @@ impl<B: Copy + PartialEq> Buttons<B> {
                 if entry.pending == MAX_PENDING { MAX_PENDING - 1 } else { entry.pending + 1 };
         }
         changed
-    }
-
-    /// Releases every held button, and calls `report` for each.
-    pub(super) fn release_all(&mut self, mut report: impl FnMut(B)) {
-        while let Some(&Entry { button, .. }) = self.entries.iter().find(|it| it.frame.held) {
-            self.set(button, false);
-            report(button);
-        }
     }
 
     pub(super) fn enter_phase(&mut self, phase: Phase) {

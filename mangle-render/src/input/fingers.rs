@@ -2,6 +2,7 @@
 
 use mangle_core::prelude::*;
 
+use super::arriving::{Change, Device, Input, Queue};
 use super::{FingerMoved, FingerPressed, FingerReleased, InputPlugin};
 
 /// Identifies a finger for as long as it touches the screen. A later finger may get the same number.
@@ -25,13 +26,6 @@ pub struct Finger {
     pub start: Vec2,
 }
 
-#[derive(Debug)]
-enum RawInput {
-    MoveTo(FingerId, Vec2),
-    Release(FingerId),
-    ReleaseAll,
-}
-
 /// The fingers on a touch screen, read through `#[extra] fingers: &Fingers`. Only a browser reports
 /// them. A finger that comes down alone also acts as the mouse, with its left button held.
 ///
@@ -53,7 +47,7 @@ enum RawInput {
 #[mangle(leaf)]
 pub struct Fingers {
     down: Vec<Finger>,
-    queue: Vec<RawInput>,
+    pub(super) queue: Queue,
 }
 
 impl Fingers {
@@ -71,59 +65,52 @@ impl Fingers {
     /// tests and replays. A position that isn't finite is ignored. The mouse doesn't follow, as it
     /// does for a [`WindowSignal::FingerMoved`](crate::WindowSignal::FingerMoved).
     pub fn move_to(&mut self, id: FingerId, position: Vec2) {
-        self.queue.extend(position.is_finite().then_some(RawInput::MoveTo(id, position)));
+        if position.is_finite() {
+            self.queue.input(Input::FingerMoved(id, position));
+        }
     }
 
     /// Lifts a finger in the next frame.
     pub fn release(&mut self, id: FingerId) {
-        self.queue.push(RawInput::Release(id));
+        self.queue.input(Input::FingerReleased(id));
     }
 
     /// Lifts every finger in the next frame, as losing the focus does.
     pub fn release_all(&mut self) {
-        self.queue.push(RawInput::ReleaseAll);
+        self.queue.push(Change::ReleaseAll(Device::Fingers));
     }
 
-    /// Applies the queued input, and posts an event for each change of state.
-    pub(super) fn deliver(
+    pub(super) fn place_in_world(&mut self, to_world: impl Fn(Vec2) -> Vec2) {
+        self.down.iter_mut().for_each(|finger| finger.world_position = to_world(finger.position));
+    }
+
+    /// Applies an input if it is a finger's, and posts its event.
+    pub(super) fn apply(
         &mut self,
+        input: Input,
         to_world: impl Fn(Vec2) -> Vec2,
         cx: &mut Context<InputPlugin>,
     ) {
-        let Self { down, queue } = self;
-        down.iter_mut().for_each(|finger| finger.world_position = to_world(finger.position));
-        for input in queue.drain(..) {
-            let only = match input {
-                RawInput::MoveTo(id, position) => {
-                    move_to(down, id, position, to_world(position), cx);
-                    continue;
-                }
-                RawInput::Release(id) => Some(id),
-                RawInput::ReleaseAll => None,
-            };
-            let lifted = down.extract_if(.., |finger| only.is_none_or(|id| id == finger.id));
-            lifted.for_each(|finger| cx.post(FingerReleased { finger }));
-        }
-    }
-}
-
-fn move_to(
-    down: &mut Vec<Finger>,
-    id: FingerId,
-    position: Vec2,
-    world_position: Vec2,
-    cx: &mut Context<InputPlugin>,
-) {
-    match down.iter_mut().find(|finger| finger.id == id) {
-        Some(finger) if finger.position == position => {}
-        Some(finger) => {
-            let motion = position - finger.position;
-            (finger.position, finger.world_position) = (position, world_position);
-            cx.post(FingerMoved { finger: *finger, motion });
-        }
-        None => {
-            let finger = *down.push_mut(Finger { id, position, world_position, start: position });
-            cx.post(FingerPressed { finger });
+        let find = |id| self.down.iter().position(|finger| finger.id == id);
+        match input {
+            Input::FingerPressed(id, position) => {
+                let world_position = to_world(position);
+                let finger = Finger { id, position, world_position, start: position };
+                self.down.push(finger);
+                cx.post(FingerPressed { finger });
+            }
+            Input::FingerMoved(id, position) => {
+                let Some(at) = find(id) else { return };
+                let finger = &mut self.down[at];
+                let motion = position - finger.position;
+                (finger.position, finger.world_position) = (position, to_world(position));
+                cx.post(FingerMoved { finger: *finger, motion });
+            }
+            Input::FingerReleased(id) => {
+                let Some(at) = find(id) else { return };
+                cx.post(FingerReleased { finger: self.down.remove(at) });
+            }
+            _ => {}
         }
     }
 }

@@ -5,10 +5,6 @@ use mangle_core::prelude::*;
 use super::buttons::{Buttons, button_methods};
 use super::{GamepadMoved, GamepadPressed, GamepadReleased, InputPlugin};
 
-/// A trigger, or a direction of the left stick, counts as pressed above the first threshold and as
-/// released below the second. The hysteresis keeps a trembling finger from pressing twice.
-const BUTTON_THRESHOLDS: (f32, f32) = (0.55, 0.45);
-
 /// Identifies a gamepad. A new gamepad gets the lowest free number, so a reconnected gamepad
 /// usually gets its old number back.
 #[derive(Mangle, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -103,8 +99,6 @@ pub struct Gamepad {
     id: GamepadId,
     name: String,
     pub(super) buttons: Buttons<GamepadButton>,
-    /// The device's values, indexed by `GamepadAxis`.
-    raw: [f32; 6],
     /// The values after the dead zone, indexed by `GamepadAxis`.
     axes: [f32; 6],
     /// The latest request, until the platform takes it.
@@ -141,7 +135,7 @@ impl Gamepad {
     }
 
     pub(super) fn new(id: GamepadId, name: String) -> Self {
-        Self { id, name, buttons: Buttons::default(), raw: [0.0; 6], axes: [0.0; 6], rumble: None }
+        Self { id, name, buttons: Buttons::default(), axes: [0.0; 6], rumble: None }
     }
 
     pub(super) fn set(&mut self, button: GamepadButton, held: bool, cx: &mut Context<InputPlugin>) {
@@ -153,46 +147,14 @@ impl Gamepad {
         }
     }
 
-    pub(super) fn set_axis(&mut self, axis: GamepadAxis, raw: f32, cx: &mut Context<InputPlugin>) {
-        self.raw[axis as usize] = raw;
-        use GamepadButton::{LeftStickDown, LeftStickLeft, LeftStickRight, LeftStickUp};
-        let pushes: &[_] = match axis {
-            GamepadAxis::LeftX => &[(LeftStickLeft, -raw), (LeftStickRight, raw)],
-            GamepadAxis::LeftY => &[(LeftStickDown, -raw), (LeftStickUp, raw)],
-            GamepadAxis::LeftTrigger => &[(GamepadButton::LeftTrigger, raw)],
-            GamepadAxis::RightTrigger => &[(GamepadButton::RightTrigger, raw)],
-            GamepadAxis::RightX | GamepadAxis::RightY => &[],
-        };
-        let (down, up) = BUTTON_THRESHOLDS;
-        for &(button, push) in pushes.iter().filter(|(_, push)| !(up..=down).contains(push)) {
-            self.set(button, push > down, cx);
-        }
-    }
-
-    pub(super) fn release_all(&mut self, cx: &mut Context<InputPlugin>) {
-        let gamepad = self.id;
-        self.buttons.release_all(|button| cx.post(GamepadReleased { gamepad, button }));
-        self.raw = [0.0; 6];
-    }
-
-    /// Updates `axes` and posts the changes. The dead zone is radial, which preserves a stick's
-    /// direction.
-    pub(super) fn apply_dead_zone(&mut self, dead_zone: f32, cx: &mut Context<InputPlugin>) {
-        let rescale = |length: f32| ((length - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0);
-        let stick = |raw: Vec2| raw.normalize_or_zero() * rescale(raw.length());
-        let [left_x, left_y, right_x, right_y, left_trigger, right_trigger] = self.raw;
-        let (left, right) = (stick(vec2(left_x, left_y)), stick(vec2(right_x, right_y)));
-        for (axis, value) in [
-            (GamepadAxis::LeftX, left.x),
-            (GamepadAxis::LeftY, left.y),
-            (GamepadAxis::RightX, right.x),
-            (GamepadAxis::RightY, right.y),
-            (GamepadAxis::LeftTrigger, rescale(left_trigger)),
-            (GamepadAxis::RightTrigger, rescale(right_trigger)),
-        ] {
-            if std::mem::replace(&mut self.axes[axis as usize], value) != value {
-                cx.post(GamepadMoved { gamepad: self.id, axis, value });
-            }
+    pub(super) fn set_axis(
+        &mut self,
+        axis: GamepadAxis,
+        value: f32,
+        cx: &mut Context<InputPlugin>,
+    ) {
+        if std::mem::replace(&mut self.axes[axis as usize], value) != value {
+            cx.post(GamepadMoved { gamepad: self.id, axis, value });
         }
     }
 }

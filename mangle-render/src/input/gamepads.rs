@@ -2,21 +2,13 @@
 
 use mangle_core::prelude::*;
 
+use super::arriving::{Change, Device, Input, Queue};
 use super::gamepad::Rumble;
 use super::phase::Phase;
 use super::{
     Gamepad, GamepadAxis, GamepadButton, GamepadConnected, GamepadDisconnected, GamepadId,
     InputPlugin,
 };
-
-#[derive(Debug)]
-enum RawInput {
-    Connect(String),
-    Disconnect,
-    Button(GamepadButton, bool),
-    Axis(GamepadAxis, f32),
-    ReleaseAll,
-}
 
 /// The gamepads that are plugged in, read through `#[extra] gamepads: &Gamepads`.
 ///
@@ -44,12 +36,15 @@ pub struct Gamepads {
     /// The ids that will be connected once `queue` is applied.
     used_ids: Vec<GamepadId>,
     dead_zone: f32,
-    queue: Vec<(GamepadId, RawInput)>,
+    pub(super) queue: Queue,
+    /// The names for the queue's connections, in order.
+    new_names: Vec<String>,
 }
 
 impl Default for Gamepads {
     fn default() -> Self {
-        Self { connected: Vec::new(), used_ids: Vec::new(), dead_zone: 0.15, queue: Vec::new() }
+        let (connected, used_ids, queue, new_names) = Default::default();
+        Self { connected, used_ids, dead_zone: 0.15, queue, new_names }
     }
 }
 
@@ -114,7 +109,8 @@ impl Gamepads {
             id.0 += 1;
         }
         self.used_ids.push(id);
-        self.queue.push((id, RawInput::Connect(name.into())));
+        self.new_names.push(name.into());
+        self.queue.push(Change::Connect(id));
         id
     }
 
@@ -122,60 +118,61 @@ impl Gamepads {
     /// isn't connected.
     pub fn disconnect(&mut self, id: GamepadId) {
         self.used_ids.retain(|&used| used != id);
-        self.queue.push((id, RawInput::Disconnect));
+        self.queue.push(Change::Disconnect(id));
     }
 
     /// Presses a button in the next frame.
     pub fn press(&mut self, id: GamepadId, button: GamepadButton) {
-        self.queue.push((id, RawInput::Button(button, true)));
+        self.queue.input(Input::GamepadPressed(id, button));
     }
 
     /// Releases a button in the next frame.
     pub fn release(&mut self, id: GamepadId, button: GamepadButton) {
-        self.queue.push((id, RawInput::Button(button, false)));
+        self.queue.input(Input::GamepadReleased(id, button));
     }
 
     /// Sets an axis's raw value, before the dead zone, in the next frame. NaN is ignored.
     pub fn set_axis(&mut self, id: GamepadId, axis: GamepadAxis, value: f32) {
         if !value.is_nan() {
-            self.queue.push((id, RawInput::Axis(axis, value.clamp(-1.0, 1.0))));
+            self.queue.input(Input::GamepadMoved(id, axis, value.clamp(-1.0, 1.0)));
         }
     }
 
     /// Releases every button, stick and trigger in the next frame, as losing the focus does.
     pub fn release_all(&mut self) {
-        self.queue.extend(self.used_ids.iter().map(|&id| (id, RawInput::ReleaseAll)));
+        for &id in &self.used_ids {
+            self.queue.push(Change::ReleaseAll(Device::Gamepad(id)));
+        }
     }
 
     pub(super) fn disconnect_all(&mut self) {
-        self.queue.extend(self.used_ids.drain(..).map(|id| (id, RawInput::Disconnect)));
+        self.used_ids.drain(..).for_each(|id| self.queue.push(Change::Disconnect(id)));
     }
 
     pub(super) fn enter_phase(&mut self, phase: Phase) {
         self.connected.iter_mut().for_each(|gamepad| gamepad.buttons.enter_phase(phase));
     }
 
-    /// Applies the queued input, and posts an event for each change of state.
-    pub(super) fn deliver(&mut self, cx: &mut Context<InputPlugin>) {
-        let connected = &mut self.connected;
-        for (gamepad, input) in self.queue.drain(..) {
-            match (connected.binary_search_by_key(&gamepad, Gamepad::id), input) {
-                (Err(at), RawInput::Connect(name)) => {
-                    connected.insert(at, Gamepad::new(gamepad, name));
-                    cx.post(GamepadConnected { gamepad });
-                }
-                (Err(_), _) | (_, RawInput::Connect(_)) => {}
-                (Ok(at), RawInput::Disconnect) => {
-                    let mut gone = connected.remove(at);
-                    gone.release_all(cx);
-                    gone.apply_dead_zone(self.dead_zone, cx);
-                    cx.post(GamepadDisconnected { gamepad });
-                }
-                (Ok(at), RawInput::Button(button, held)) => connected[at].set(button, held, cx),
-                (Ok(at), RawInput::Axis(axis, value)) => connected[at].set_axis(axis, value, cx),
-                (Ok(at), RawInput::ReleaseAll) => connected[at].release_all(cx),
+    pub(super) fn add(&mut self, gamepad: GamepadId, cx: &mut Context<InputPlugin>) {
+        let at = self.iter().take_while(|other| other.id() < gamepad).count();
+        self.connected.insert(at, Gamepad::new(gamepad, self.new_names.remove(0)));
+        cx.post(GamepadConnected { gamepad });
+    }
+
+    pub(super) fn remove(&mut self, gamepad: GamepadId, cx: &mut Context<InputPlugin>) {
+        self.connected.retain(|other| other.id() != gamepad);
+        cx.post(GamepadDisconnected { gamepad });
+    }
+
+    /// Applies an input if it is a gamepad's, and posts its event.
+    pub(super) fn apply(&mut self, input: Input, cx: &mut Context<InputPlugin>) {
+        for pad in &mut self.connected {
+            match input {
+                Input::GamepadPressed(id, button) if id == pad.id() => pad.set(button, true, cx),
+                Input::GamepadReleased(id, button) if id == pad.id() => pad.set(button, false, cx),
+                Input::GamepadMoved(id, axis, to) if id == pad.id() => pad.set_axis(axis, to, cx),
+                _ => {}
             }
         }
-        connected.iter_mut().for_each(|gamepad| gamepad.apply_dead_zone(self.dead_zone, cx));
     }
 }

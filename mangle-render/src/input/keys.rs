@@ -2,18 +2,10 @@
 
 use mangle_core::prelude::*;
 
+use super::arriving::{Change, Device, Input, Queue};
 use super::buttons::{Buttons, button_methods};
 use super::phase::{Accumulator, Phase};
 use super::{InputPlugin, Key, KeyPressed, KeyReleased, KeyRepeated, TextTyped};
-
-#[derive(Clone, Copy, Debug)]
-enum RawInput {
-    Press(Key),
-    Repeat(Key),
-    Release(Key),
-    ReleaseAll,
-    Text(char),
-}
 
 /// The keyboard, read through `#[extra] keys: &Keys`.
 ///
@@ -38,7 +30,7 @@ enum RawInput {
 pub struct Keys {
     buttons: Buttons<Key>,
     text: Accumulator<String>,
-    queue: Vec<RawInput>,
+    pub(super) queue: Queue,
 }
 
 impl Keys {
@@ -57,27 +49,27 @@ impl Keys {
 
     /// Presses a key in the next frame, for tests and replays.
     pub fn press(&mut self, key: Key) {
-        self.queue.push(RawInput::Press(key));
+        self.queue.input(Input::KeyPressed(key));
     }
 
     /// Makes a held key send [`KeyRepeated`] in the next frame.
     pub fn repeat(&mut self, key: Key) {
-        self.queue.push(RawInput::Repeat(key));
+        self.queue.input(Input::KeyRepeated(key));
     }
 
     /// Releases a key in the next frame.
     pub fn release(&mut self, key: Key) {
-        self.queue.push(RawInput::Release(key));
+        self.queue.input(Input::KeyReleased(key));
     }
 
     /// Releases every key in the next frame, as losing the focus does.
     pub fn release_all(&mut self) {
-        self.queue.push(RawInput::ReleaseAll);
+        self.queue.push(Change::ReleaseAll(Device::Keys));
     }
 
     /// Types text in the next frame, without pressing any key.
     pub fn type_text(&mut self, text: &str) {
-        self.queue.extend(text.chars().map(RawInput::Text));
+        text.chars().for_each(|character| self.queue.input(Input::Text(character)));
     }
 
     pub(super) fn enter_phase(&mut self, phase: Phase) {
@@ -85,21 +77,18 @@ impl Keys {
         self.text.enter_phase(phase);
     }
 
-    /// Applies the queued input, and posts an event for each change of state.
-    pub(super) fn deliver(&mut self, cx: &mut Context<InputPlugin>) {
+    /// Applies an input if it is the keyboard's, and posts its event.
+    pub(super) fn apply(&mut self, input: Input, cx: &mut Context<InputPlugin>) {
         let buttons = &mut self.buttons;
-        for input in self.queue.drain(..) {
-            match input {
-                RawInput::Press(key) if buttons.set(key, true) => cx.post(KeyPressed { key }),
-                RawInput::Repeat(key) if buttons.state(key).held => cx.post(KeyRepeated { key }),
-                RawInput::Release(key) if buttons.set(key, false) => cx.post(KeyReleased { key }),
-                RawInput::Press(_) | RawInput::Repeat(_) | RawInput::Release(_) => {}
-                RawInput::ReleaseAll => buttons.release_all(|key| cx.post(KeyReleased { key })),
-                RawInput::Text(character) => {
-                    self.text.record(|text| text.push(character));
-                    cx.post(TextTyped { character });
-                }
+        match input {
+            Input::KeyPressed(key) if buttons.set(key, true) => cx.post(KeyPressed { key }),
+            Input::KeyRepeated(key) if buttons.state(key).held => cx.post(KeyRepeated { key }),
+            Input::KeyReleased(key) if buttons.set(key, false) => cx.post(KeyReleased { key }),
+            Input::Text(character) => {
+                self.text.record(|text| text.push(character));
+                cx.post(TextTyped { character });
             }
+            _ => {}
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use mangle_core::prelude::*;
 
+use super::arriving::{Change, Device, Input, Queue};
 use super::buttons::{Buttons, button_methods};
 use super::phase::{Accumulator, Phase};
 use super::{InputPlugin, MouseMoved, MousePressed, MouseReleased, MouseScrolled};
@@ -21,17 +22,6 @@ pub enum MouseButton {
     Back,
     /// The farther button at the side.
     Forward,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum RawInput {
-    MoveTo(Vec2),
-    MoveBy(Vec2),
-    Leave,
-    Press(MouseButton),
-    Release(MouseButton),
-    ReleaseAll,
-    Scroll(Vec2),
 }
 
 /// The mouse, read through `#[extra] mouse: &Mouse`.
@@ -59,11 +49,11 @@ enum RawInput {
 pub struct Mouse {
     buttons: Buttons<MouseButton>,
     position: Vec2,
-    world_position: Vec2,
+    pub(super) world_position: Vec2,
     in_window: bool,
     motion: Accumulator<Vec2>,
     wheel: Accumulator<Vec2>,
-    queue: Vec<RawInput>,
+    pub(super) queue: Queue,
 }
 
 impl Mouse {
@@ -105,38 +95,44 @@ impl Mouse {
     /// Sets the cursor's screen position in the next frame, for tests and replays. The system's
     /// cursor doesn't move, and a position that isn't finite is ignored.
     pub fn move_to(&mut self, position: Vec2) {
-        self.queue.extend(position.is_finite().then_some(RawInput::MoveTo(position)));
+        if position.is_finite() {
+            self.queue.input(Input::MouseMoved(position));
+        }
     }
 
     /// Adds to the next frame's [`motion`](Self::motion) and leaves the cursor in place, as a
     /// captured mouse does. An amount that isn't finite is ignored.
     pub fn move_by(&mut self, motion: Vec2) {
-        self.queue.extend(motion.is_finite().then_some(RawInput::MoveBy(motion)));
+        if motion.is_finite() {
+            self.queue.push(Change::Motion(motion));
+        }
     }
 
     /// Marks the cursor as outside the window in the next frame.
     pub fn leave(&mut self) {
-        self.queue.push(RawInput::Leave);
+        self.queue.input(Input::MouseLeft);
     }
 
     /// Presses a button in the next frame.
     pub fn press(&mut self, button: MouseButton) {
-        self.queue.push(RawInput::Press(button));
+        self.queue.input(Input::MousePressed(button));
     }
 
     /// Releases a button in the next frame.
     pub fn release(&mut self, button: MouseButton) {
-        self.queue.push(RawInput::Release(button));
+        self.queue.input(Input::MouseReleased(button));
     }
 
     /// Releases every button in the next frame, as losing the focus does.
     pub fn release_all(&mut self) {
-        self.queue.push(RawInput::ReleaseAll);
+        self.queue.push(Change::ReleaseAll(Device::Mouse));
     }
 
     /// Turns the wheel in the next frame. An amount that isn't finite is ignored.
     pub fn scroll(&mut self, wheel: Vec2) {
-        self.queue.extend(wheel.is_finite().then_some(RawInput::Scroll(wheel)));
+        if wheel.is_finite() {
+            self.queue.input(Input::MouseScrolled(wheel));
+        }
     }
 
     pub(super) fn enter_phase(&mut self, phase: Phase) {
@@ -145,45 +141,37 @@ impl Mouse {
         self.wheel.enter_phase(phase);
     }
 
-    /// Applies the queued input, and posts an event for each change of state.
-    pub(super) fn deliver(
+    /// Applies an input if it is the mouse's, and posts its event. `motion` belongs to a move.
+    pub(super) fn apply(
         &mut self,
+        input: Input,
+        motion: Vec2,
         to_world: impl Fn(Vec2) -> Vec2,
         cx: &mut Context<InputPlugin>,
     ) {
-        let buttons = &mut self.buttons;
-        for input in self.queue.drain(..) {
-            let (position, world_position) = (self.position, to_world(self.position));
-            let released = |button| MouseReleased { button, position, world_position };
-            match input {
-                RawInput::MoveTo(to) if self.in_window && to == position => {}
-                RawInput::MoveTo(to) => {
-                    // A drag continues outside the window.
-                    let is_tracked = self.in_window || buttons.any_held();
-                    let motion = if is_tracked { to - position } else { Vec2::ZERO };
-                    (self.position, self.in_window) = (to, true);
-                    self.motion.record(|sum| *sum += motion);
-                    cx.post(MouseMoved { position: to, motion });
-                }
-                RawInput::MoveBy(motion) => {
-                    self.motion.record(|sum| *sum += motion);
-                    cx.post(MouseMoved { position, motion });
-                }
-                RawInput::Leave => self.in_window = false,
-                RawInput::Press(button) if buttons.set(button, true) => {
-                    cx.post(MousePressed { button, position, world_position });
-                }
-                RawInput::Release(button) if buttons.set(button, false) => {
-                    cx.post(released(button))
-                }
-                RawInput::Press(_) | RawInput::Release(_) => {}
-                RawInput::ReleaseAll => buttons.release_all(|button| cx.post(released(button))),
-                RawInput::Scroll(wheel) => {
-                    self.wheel.record(|sum| *sum += wheel);
-                    cx.post(MouseScrolled { wheel });
-                }
+        let position = self.position;
+        match input {
+            Input::MouseMoved(to) => {
+                (self.position, self.in_window) = (to, true);
+                self.add_motion(motion, cx);
             }
+            Input::MouseLeft => self.in_window = false,
+            Input::MousePressed(button) if self.buttons.set(button, true) => {
+                cx.post(MousePressed { button, position, world_position: to_world(position) });
+            }
+            Input::MouseReleased(button) if self.buttons.set(button, false) => {
+                cx.post(MouseReleased { button, position, world_position: to_world(position) });
+            }
+            Input::MouseScrolled(wheel) => {
+                self.wheel.record(|sum| *sum += wheel);
+                cx.post(MouseScrolled { wheel });
+            }
+            _ => {}
         }
-        self.world_position = to_world(self.position);
+    }
+
+    pub(super) fn add_motion(&mut self, motion: Vec2, cx: &mut Context<InputPlugin>) {
+        self.motion.record(|sum| *sum += motion);
+        cx.post(MouseMoved { position: self.position, motion });
     }
 }

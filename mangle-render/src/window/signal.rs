@@ -106,12 +106,17 @@ impl Modifiers {
 
 impl WindowSignal {
     pub(crate) fn apply(self, game: &mut dyn RenderExtras) {
-        self.imitate_mouse(game);
+        let is_accepted = self.filter_and_apply(game);
+        self.imitate_mouse(is_accepted, game);
+    }
+
+    /// Returns whether the filters let the signal through.
+    fn filter_and_apply(self, game: &mut dyn RenderExtras) -> bool {
         let window = game.window();
         let is_unfilterable =
             matches!(self, Self::Resized { .. } | Self::Minimized(_) | Self::Focused(_));
         if !window.filters.accept(self) && !is_unfilterable {
-            return;
+            return false;
         }
         match self {
             Self::Resized { units, pixels, scale } => {
@@ -151,11 +156,13 @@ impl WindowSignal {
             }
             Self::FingerReleased(id) => game.devices().fingers.release(id),
         }
+        game.devices().queue_fingers_with_mouse();
+        true
     }
 
     /// Sends the mouse's signals for a finger that came down alone, so that a game or a UI that was
     /// made for a mouse works on a touch screen.
-    fn imitate_mouse(self, game: &mut dyn RenderExtras) {
+    fn imitate_mouse(self, is_accepted: bool, game: &mut dyn RenderExtras) {
         let Window { fingers, mouse_finger, .. } = game.window();
         let signals: &[_] = match self {
             Self::FingerMoved(id, point) if fingers.is_empty() => {
@@ -174,7 +181,13 @@ impl WindowSignal {
             }
             _ => return,
         };
+        let finger = match self {
+            Self::FingerMoved(id, _) if is_accepted => Some(id),
+            _ => None,
+        };
+        game.devices().imitate_mouse(finger);
         signals.iter().for_each(|signal| signal.apply(game));
+        game.devices().imitate_mouse(None);
     }
 }
 

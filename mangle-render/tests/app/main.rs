@@ -12,6 +12,7 @@ mod run;
 mod steps;
 #[path = "../support/mod.rs"]
 mod support;
+mod taking;
 mod window;
 
 use std::path::Path;
