@@ -152,7 +152,7 @@ pub fn derive_signature(input: TokenStream) -> TokenStream {
 /// | --- | --- |
 /// | `types(A, B)` | the types that are stored as rows, in the order they are visited |
 /// | `systems(a, b)` | the systems, in the order they run within a stage |
-/// | `extra(Data)` | a struct that derives `Mangle`, of which the registry keeps one |
+/// | `extra(A, B)` | structs that derive `Mangle`, of which the registry keeps one each; all but the first need `Default` |
 /// | `events(E, F)` | events that saves and scripts should know, though no `#[system]` names them |
 /// | `plugins(P, Q)` | other schemas, which join once each and go first |
 /// | `when(test => ..)`, among systems or plugins | they run only while `test` holds |

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Editor;
 use crate::editor::EditorSession;
-use crate::host::HostPlugin;
+use crate::host::HostSlot;
 use crate::restart::{hand_over_editor, take_over_editor};
 
 /// Opens the game in the editor: list it in `plugins(..)`.
@@ -15,7 +15,7 @@ use crate::restart::{hand_over_editor, take_over_editor};
 /// The game starts frozen, after its init stages. The editor takes the scene of the game's first
 /// `SceneInstance`, or if there is none starts an empty one.
 #[derive(Schema)]
-#[mangle(plugins(RenderPlugin, HostPlugin), types(EditedScene), extra(EditorSession))]
+#[mangle(plugins(RenderPlugin), types(EditedScene), extra(EditorSession, HostSlot))]
 #[mangle(systems(freeze_for_editor, run_editor, hand_over_editor, take_over_editor))]
 pub struct EditorPlugin;
 

@@ -18,10 +18,6 @@ pub(crate) struct ScriptOrder {
     types: Vec<String>,
 }
 
-#[derive(Schema)]
-#[mangle(extra(ScriptOrder))]
-pub(crate) struct OrderPlugin;
-
 /// What follows from the [`ScriptOrder`] and the schema.
 #[derive(Default)]
 pub(crate) struct Order {

@@ -7,15 +7,14 @@ use mangle_core::prelude::*;
 use crate::confine::confine_assets;
 use crate::convert::to_dynamic;
 use crate::hooks::Runner;
-use crate::library::DicePlugin;
-use crate::order::{Order, OrderPlugin, note_script_order, resume_scripts};
+use crate::order::{Order, ScriptOrder, note_script_order, resume_scripts};
 use crate::program::Occasion;
 use crate::sandbox::{Fault, with_stack};
-use crate::{Script, Scripts};
+use crate::{Script, ScriptDice, Scripts};
 
 /// Runs each row's [`Script`], and gives a game its [`Scripts`].
 #[derive(Schema)]
-#[mangle(plugin, extra(Scripts), plugins(AssetPlugin, DicePlugin, OrderPlugin))]
+#[mangle(plugin, extra(Scripts, ScriptDice, ScriptOrder), plugins(AssetPlugin))]
 #[mangle(systems(fixed_update_scripts, update_scripts, tell_scripts, end_scripts_frame))]
 #[mangle(systems(confine_assets, note_script_order, resume_scripts))]
 pub struct ScriptPlugin;

@@ -3,13 +3,13 @@
 /// Access to the schema's own extra data. The type needs `extra_of()` and `extra_of_mut()`.
 macro_rules! extra_methods {
     () => {
-        /// The extra data of the schema `R`.
+        /// The first struct of extra data of the schema `R`. [`extra_of`](Self::extra_of) gives any.
         #[inline]
         pub fn extra(&self) -> &R::Extra {
             self.extra_of().expect("the checks make sure that the schema has joined")
         }
 
-        /// The extra data of the schema `R`, mutably.
+        /// The mutable version of [`extra`](Self::extra).
         #[inline]
         pub fn extra_mut(&mut self) -> &mut R::Extra {
             self.extra_of_mut().expect("the checks make sure that the schema has joined")

@@ -62,7 +62,8 @@ pub struct Registry<R: Schema> {
 impl<R: Schema> Registry<R> {
     const CHECKED: () = check::registry(R::MODEL, <R::Order>::SCHEDULE.system_list);
 
-    /// An empty registry with this extra data. Plugins' extra data is built by `Default`.
+    /// An empty registry with this value of the schema's first extra struct. All other extra data is
+    /// built by `Default`.
     ///
     /// # Panics
     ///

@@ -23,7 +23,7 @@ use crate::schema::index::Index;
     label = "it needs `#[derive(Schema)]`"
 )]
 pub unsafe trait Schema: Sized + 'static {
-    /// The struct named in `extra(..)`, or `()`.
+    /// The first struct in `extra(..)`, or `()`.
     type Extra: 'static;
 
     #[doc(hidden)]
@@ -120,7 +120,7 @@ unsafe impl Schema for NoSchema {
     const DECLARATION: &'static Declaration = &Declaration {
         ty: &TypeInfo::new::<Self, Self>("NoSchema", "", &[]),
         tables: &[],
-        extra: None,
+        extras: &[],
         events: &[],
         plugins: &[],
         systems: &0,

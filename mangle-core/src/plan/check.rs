@@ -153,6 +153,9 @@ pub(crate) const fn model_error(error: &ModelError) {
         ModelErrorKind::NoDefault => {
             message.text(" is a plugin's extra data, so it must implement `Default`")
         }
+        ModelErrorKind::LaterWithoutDefault => {
+            message.text(" isn't the first struct in `extra(..)`, so it must implement `Default`")
+        }
     };
     message.fail()
 }

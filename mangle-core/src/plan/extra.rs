@@ -4,7 +4,7 @@ use super::bind::Binder;
 use super::extra_source::{Source, may_bind_foreign, source_for};
 use super::query::{MAX_ENTRIES, ParamAccess, Query, take_first};
 use crate::model::shape::UNBOUND;
-use crate::schema::declaration::{Declaration, MAX_SCHEMAS, Model, confirm};
+use crate::schema::declaration::{Declaration, MAX_EXTRAS, Model, confirm};
 
 /// Where one entry's extra data is. `extra` indexes `Model::extras`, and `field` its fields.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ impl ExtraBinding {
             return this;
         }
         let params = query.entries();
-        let (mut sources, mut left) = ([0_u32; MAX_SCHEMAS], query.extras);
+        let (mut sources, mut left) = ([0_u32; MAX_EXTRAS], query.extras);
         while let Some(entry) = take_first(&mut left) {
             match source_for(model, schema, &params[entry]) {
                 Source::Misnamed if !params[entry].optional && this.error.is_none() => {

@@ -39,10 +39,10 @@ impl Extras {
     pub(super) fn new(model: &'static Model, host: Box<dyn Any>) -> Self {
         let mut host = Some(host);
         let values = model.declared_extras().into_iter().enumerate().map(|(index, declared)| {
-            let given = host.take_if(|_| model.extras[index] == model.host.ty.key);
+            let given = host.take_if(|host| (**host).type_id() == model.extra_shape(index).ty.id);
             let value = given.or_else(|| declared.default.map(|make| make()));
             let extra =
-                Extra::new(value.expect("the checks make sure that plugins' data has a default"));
+                Extra::new(value.expect("the checks make sure that other data has a default"));
             assert_eq!(extra.id, model.extra_shape(index).ty.id, "two schemas share one identity");
             extra
         });

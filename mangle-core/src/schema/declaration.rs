@@ -14,6 +14,9 @@ use crate::storage::vtable::TypeVtable;
 /// The most schemas that may join in one registry.
 pub(crate) const MAX_SCHEMAS: usize = 250;
 
+/// The most structs of extra data in one registry.
+pub(crate) const MAX_EXTRAS: usize = 250;
+
 /// What one `#[derive(Schema)]` lists, apart from the systems themselves.
 pub struct Declaration {
     /// The schema type.
@@ -21,7 +24,7 @@ pub struct Declaration {
     /// The schema's `types(..)`.
     pub tables: &'static [TableType],
     /// The schema's `extra(..)`.
-    pub extra: Option<ExtraType>,
+    pub extras: &'static [ExtraType],
     /// The schema's `events(..)`.
     pub events: &'static [(TypeId, TypeVtable)],
     /// The schema's `plugins(..)`.
@@ -149,6 +152,7 @@ pub(crate) enum ModelErrorKind {
     TooManyFields,
     TooDeep,
     NoDefault,
+    LaterWithoutDefault,
 }
 
 impl Model {
@@ -162,7 +166,7 @@ impl Model {
 
     /// The declared types of the extra data, in the order of `extras`.
     pub(crate) fn declared_extras(&self) -> Vec<&'static ExtraType> {
-        SchemaList::of(self.host).as_slice().iter().filter_map(|it| it.extra.as_ref()).collect()
+        SchemaList::of(self.host).as_slice().iter().flat_map(|it| it.extras).collect()
     }
 
     /// The table whose type has this key.

@@ -3,7 +3,7 @@
 //! A constant can't allocate, so the builder runs twice: with empty arrays to count, and then with
 //! arrays of exactly the counted sizes.
 
-use super::declaration::{Declaration, Model, ModelError, ModelErrorKind, SchemaList};
+use super::declaration::{Declaration, MAX_EXTRAS, Model, ModelError, ModelErrorKind, SchemaList};
 use super::index::{BLOCK_LEN, IndexArrays};
 use crate::handle::MAX_TABLES;
 use crate::model::access::MemberAccess;
@@ -93,10 +93,10 @@ impl<const SHAPES: usize, const FIELDS: usize, const EDGES: usize, const BLOCKS:
                 graph.tables[graph.table_count] = &schema.tables[table];
                 graph.table_count += 1;
             });
-            if schema.extra.is_some() {
+            count!(_extra in 0, schema.extras.len() => {
                 graph.extras[graph.extra_count] = schema.ty.key;
                 graph.extra_count += 1;
-            }
+            });
         });
         graph
     }
@@ -237,16 +237,24 @@ impl Builder<'_> {
         let first_extra = self.counts.shapes;
         self.counts.tables = first_extra;
         count!(index in 0, schemas.len() => {
-            let Some(extra) = &schemas[index].extra else { continue };
-            let ty = extra.description.get().ty;
-            if self.find(first_extra, ty).is_some() {
-                self.report(ModelErrorKind::ListedTwice, ty);
-            }
-            if extra.default.is_none() && index + 1 < schemas.len() {
-                self.report(ModelErrorKind::NoDefault, ty);
-            }
-            self.enqueue(ty, Source::Extra(extra.description.get()));
+            count!(place in 0, schemas[index].extras.len() => {
+                let extra = &schemas[index].extras[place];
+                let ty = extra.description.get().ty;
+                if self.find(first_extra, ty).is_some() {
+                    self.report(ModelErrorKind::ListedTwice, ty);
+                }
+                if extra.default.is_none() && index + 1 < schemas.len() {
+                    self.report(ModelErrorKind::NoDefault, ty);
+                } else if extra.default.is_none() && place > 0 {
+                    self.report(ModelErrorKind::LaterWithoutDefault, ty);
+                }
+                self.enqueue(ty, Source::Extra(extra.description.get()));
+            });
         });
+        assert!(
+            self.counts.shapes - first_extra <= MAX_EXTRAS,
+            "a registry may have at most 250 structs of extra data"
+        );
         self.first_owned = self.counts.shapes;
     }
 

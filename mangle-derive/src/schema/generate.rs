@@ -10,7 +10,7 @@ use super::parse::{Listed, Schema};
 use crate::tokens::{check_at, probed, spanning, type_info};
 
 pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
-    let Schema { name, types, systems, plugins, events, extra, is_plugin, version, .. } = schema;
+    let Schema { name, types, systems, plugins, events, extras, is_plugin, version, .. } = schema;
     let type_info = type_info(name, &Generics::default(), quote!(#name), quote!(#name));
     let plugin_types: Vec<_> = plugins.iter().map(|plugin| &plugin.ty).collect();
     let plugin_parts = |part: TokenStream| {
@@ -18,16 +18,14 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
     };
     let (declarations, stored) = (plugin_parts(quote!(DECLARATION)), plugin_parts(quote!(Stored)));
     let system_count = systems.len();
-    let (extra_type, extra) = match extra {
-        Some(ty) => (quote!(#ty), {
-            let probed = probed(ty);
-            quote!(__mangle::Some(__mangle::ExtraType::new::<#ty>(
-                __mangle::Probe::<#ty>::DEFAULT,
-                __mangle::vtable!(#ty, #probed: default = DEFAULT, clone = CLONE),
-            )))
-        }),
-        None => (quote!(()), quote!(__mangle::None)),
-    };
+    let first_extra = extras.first().map_or(quote!(()), |ty| quote!(#ty));
+    let extra_types = extras.iter().map(|ty| {
+        let probed = probed(ty);
+        quote!(__mangle::ExtraType::new::<#ty>(
+            __mangle::Probe::<#ty>::DEFAULT,
+            __mangle::vtable!(#ty, #probed: default = DEFAULT, clone = CLONE),
+        ))
+    });
     let version = version.as_ref().map_or(quote!(__mangle::None), |it| quote!(__mangle::Some(#it)));
     let probed_events = events.iter().map(probed);
     let (probed, forgotten) = (types.iter().map(probed), forgotten::check(schema));
@@ -41,7 +39,7 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
             tables: &[#(__mangle::TableType::of::<#types>(__mangle::vtable!(
                 #types, #probed: default = DEFAULT, clone_cells = CLONE_CELLS, copy_cells = COPY_CELLS
             ))),*],
-            extra: #extra,
+            extras: &[#(#extra_types),*],
             events: &[#((
                 __mangle::TypeId::of::<#events>(),
                 __mangle::vtable!(#events, #probed_events: share = SHARE),
@@ -61,11 +59,11 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
 
         #[doc(hidden)]
         #[allow(dead_code)]
-        pub struct __Stored(#extra_type, #(#types,)* #(#stored,)*);
+        pub struct __Stored(#(#extras,)* #(#types,)* #(#stored,)*);
 
         #[automatically_derived]
         unsafe impl __mangle::Schema for #name {
-            type Extra = #extra_type;
+            type Extra = #first_extra;
             const DECLARATION: &'static __mangle::Declaration = &__DECLARATION;
             const MODEL: &'static __mangle::Model = &__MODEL;
             type Compiled = __mangle::Sizes<Self, { __COUNTS.tables }, { __COUNTS.shapes }>;
@@ -142,7 +140,7 @@ fn stores(Schema { name, types, plugins, .. }: &Schema<'_>) -> TokenStream {
     }
 }
 
-fn checks(Schema { name, types, systems, plugins, extra, .. }: &Schema<'_>) -> TokenStream {
+fn checks(Schema { name, types, systems, plugins, extras, .. }: &Schema<'_>) -> TokenStream {
     let types = types
         .iter()
         .enumerate()
@@ -157,7 +155,7 @@ fn checks(Schema { name, types, systems, plugins, extra, .. }: &Schema<'_>) -> T
     let joined_at = plugins
         .first()
         .map(|plugin| &plugin.ty)
-        .or(extra.as_ref())
+        .or(extras.last())
         .map_or(quote!(#name), |ty| quote!(#ty));
     let joined = check_at(joined_at, quote!(joined_types(&__MODEL)));
     let (systems, plugins) =

@@ -16,7 +16,7 @@ pub(super) struct Schema<'a> {
     pub(super) systems: Vec<Listed>,
     pub(super) plugins: Vec<Listed>,
     pub(super) events: Vec<Type>,
-    pub(super) extra: Option<Type>,
+    pub(super) extras: Vec<Type>,
     pub(super) is_plugin: bool,
     pub(super) version: Option<Expr>,
     pub(super) core: Option<Path>,
@@ -61,19 +61,8 @@ impl<'a> Schema<'a> {
         plugins.retain(|plugin| !is_misplaced_system(&plugin.ty, errors));
         systems.retain(|system| !is_method(&system.ty, errors));
 
-        // Two spellings of one type are left to the compiler.
-        let mut seen = HashSet::new();
-        types.retain(|ty| {
-            let text = ty.to_token_stream().to_string();
-            let first = seen.insert(text.clone());
-            if !first {
-                errors.at(ty, format!("`{}` is listed twice", text.replace(' ', "")));
-            }
-            first
-        });
-        if let Some(second) = extras.get(1) {
-            errors.at(second, "a schema has one `extra` struct: give this one a schema of its own, and list that in `plugins(..)`");
-        }
+        remove_repeats(&mut types, errors);
+        remove_repeats(&mut extras, errors);
         let start = input.attrs.first().map(|first| first.pound_token.span);
         let is_unindented = start.is_some_and(|start| start.unwrap().column() == 1);
         Some(Self {
@@ -83,12 +72,25 @@ impl<'a> Schema<'a> {
             systems,
             plugins,
             events,
-            extra: extras.into_iter().next(),
+            extras,
             is_plugin,
             version,
             core,
         })
     }
+}
+
+/// Two spellings of one type are left to the compiler.
+fn remove_repeats(types: &mut Vec<Type>, errors: &mut Errors) {
+    let mut seen = HashSet::new();
+    types.retain(|ty| {
+        let text = ty.to_token_stream().to_string();
+        let first = seen.insert(text.clone());
+        if !first {
+            errors.at(ty, format!("`{}` is listed twice", text.replace(' ', "")));
+        }
+        first
+    });
 }
 
 /// The names in a type's path, if it is only a path.

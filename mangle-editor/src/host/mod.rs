@@ -30,10 +30,6 @@ struct Host {
     texts: Vec<(Arc<egui::Galley>, egui::Rect)>,
 }
 
-#[derive(Schema)]
-#[mangle(extra(HostSlot))]
-pub(crate) struct HostPlugin;
-
 /// The host is taken out while it runs, since it needs the whole registry.
 #[derive(Mangle, Default)]
 #[mangle(leaf, transient)]

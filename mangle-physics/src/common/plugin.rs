@@ -17,7 +17,7 @@ use super::rows::{read_rows, write_rows};
 use super::simulation::Simulation;
 use super::sync_joints::read_joints;
 use super::touches::Crossings;
-use super::unsaved::{UnsavedPhysics, UnsavedPlugin};
+use super::unsaved::UnsavedPhysics;
 use crate::PhysicsError;
 use crate::error::{Cause, name_of};
 
@@ -27,8 +27,8 @@ named! {
     /// It takes a step at the start of each `PostFixedUpdate`. From `PreRender` to the end of
     /// `Render`, moving bodies' transforms are between their last two steps.
     #[derive(Schema)]
-    #[mangle(plugins(TransformPlugin, ShapesPlugin, UnsavedPlugin, ResumePlugin))]
-    #[mangle(extra(Physics), events(Collision))]
+    #[mangle(plugins(TransformPlugin, ShapesPlugin, ResumePlugin))]
+    #[mangle(extra(Physics, UnsavedPhysics), events(Collision))]
     #[mangle(systems(prepare_physics, compare_bodies, compare_bodiless))]
     #[mangle(systems(gather_lists, gather_parts, find_misplaced, step_physics, check_physics))]
     #[mangle(systems(recover, interpolate, end_interpolation, hide_dropped, hide_dropped_list))]

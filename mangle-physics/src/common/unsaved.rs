@@ -27,10 +27,6 @@ pub(super) struct UnsavedPhysics {
     pub(super) lost_joints: HashSet<(AnyHandle, AnyHandle)>,
 }
 
-#[derive(Schema)]
-#[mangle(extra(UnsavedPhysics))]
-pub(super) struct UnsavedPlugin;
-
 impl UnsavedPhysics {
     /// Takes it out of the world, so that both can be changed.
     pub(super) fn take<R: Schema>(world: &mut World<R>) -> Self {

@@ -30,10 +30,6 @@ impl ScriptDice {
     }
 }
 
-#[derive(Schema)]
-#[mangle(extra(ScriptDice))]
-pub(crate) struct DicePlugin;
-
 /// A load doesn't rewind transient rows, so their rolls mustn't change what saved rows get.
 fn roll<T>(call: &mut ScriptCall, pick: impl FnOnce(&mut fastrand::Rng) -> T) -> T {
     let is_transient = call.world.contains(call.row) && call.world.is_transient(call.row);

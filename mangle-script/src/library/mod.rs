@@ -26,7 +26,6 @@ use std::sync::Arc;
 use mangle_core::World;
 use rhai::Engine;
 
-pub(crate) use self::dice::DicePlugin;
 pub use self::dice::ScriptDice;
 pub(crate) use self::fields::Extra;
 pub(crate) use self::vector::Vector;

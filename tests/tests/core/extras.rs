@@ -146,3 +146,60 @@ fn a_schema_marked_as_a_plugin_gets_the_games_field_by_name() {
     registry.process(0.0).unwrap();
     assert_eq!(registry.extra_of::<Fall>().unwrap().speed, 9.0);
 }
+
+mod several_structs {
+    use mangle_core::prelude::*;
+    use serde::{Deserialize, Serialize};
+
+    #[derive(Mangle, Serialize, Deserialize)]
+    struct Session {
+        score: u32,
+    }
+
+    #[derive(Mangle, Default, Serialize, Deserialize)]
+    struct Records {
+        best: u32,
+    }
+
+    #[derive(Mangle, Default)]
+    #[mangle(transient)]
+    struct Settings {
+        volume: f32,
+    }
+
+    #[system]
+    fn play(#[extra] score: &mut u32, #[extra] best: &mut u32, #[extra] settings: &mut Settings) {
+        *score += 1;
+        *best = *score * 2;
+        settings.volume += 0.5;
+    }
+
+    #[derive(Schema)]
+    #[mangle(extra(Session, Records), extra(Settings), systems(play))]
+    struct Game;
+
+    #[test]
+    fn the_first_is_given_and_the_others_start_as_their_defaults() {
+        let mut registry = Registry::<Game>::new(Session { score: 3 });
+        registry.process(0.1).unwrap();
+        assert_eq!((registry.extra().score, registry.extra_of::<Records>().unwrap().best), (4, 8));
+        assert_eq!(registry.extra_of::<Settings>().unwrap().volume, 0.5);
+    }
+
+    #[test]
+    fn a_save_loads_after_a_struct_has_moved_from_a_plugin_into_the_list() {
+        #[derive(Schema)]
+        #[mangle(extra(Records))]
+        struct Helper;
+
+        #[derive(Schema)]
+        #[mangle(extra(Session), plugins(Helper))]
+        struct Old;
+
+        let mut old = Registry::<Old>::new(Session { score: 5 });
+        old.extra_of_mut::<Records>().unwrap().best = 9;
+        let mut registry = Registry::<Game>::new(Session { score: 0 });
+        registry.load(&old.save().unwrap()).unwrap();
+        assert_eq!((registry.extra().score, registry.extra_of::<Records>().unwrap().best), (5, 9));
+    }
+}

@@ -333,8 +333,8 @@ impl<'a> Reflect<'a> {
         });
         let known = extras.iter().flat_map(|it| it.field_names().chain([&*it.name]));
         // The game's own data wins, so that a plugin's new field can't break the game's scripts.
-        let own = self.writer.view().state.model.host.extra.as_ref().map(|_| extras.len() - 1);
-        let is_own = |place: &ExtraPlace| Some(place.extra) == own;
+        let first_own = extras.len() - self.writer.view().state.model.host.extras.len();
+        let is_own = |place: &ExtraPlace| place.extra >= first_own;
         let mut found: SmallVec<[_; 2]> = found.collect();
         if found.iter().any(is_own) {
             found.retain(|place| is_own(place));

@@ -111,7 +111,7 @@ impl State {
         let extras = self.model.declared_extras();
         let extras = extras.into_iter().map(|extra| (extra.is_transient, &extra.vtable));
         let has_state = rows.clone().any(|(is_transient, _)| !is_transient)
-            || self.model.host.extra.as_ref().is_some_and(|extra| !extra.is_transient);
+            || self.model.host.extras.iter().any(|extra| !extra.is_transient);
         let has_serde = |vtable: &TypeVtable| vtable.read.and(vtable.write).is_some();
         has_state
             && rows.chain(extras).all(|(is_transient, vtable)| is_transient || has_serde(vtable))

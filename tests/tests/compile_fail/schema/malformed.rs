@@ -3,9 +3,6 @@ use mangle_core::prelude::*;
 #[derive(Mangle)]
 struct Score;
 
-#[derive(Mangle)]
-struct Lives;
-
 #[derive(Schema)]
 struct Generic<T>(T);
 
@@ -14,8 +11,8 @@ struct Generic<T>(T);
 struct Misspelt;
 
 #[derive(Schema)]
-#[mangle(extra(Score, Lives))]
-struct TwoExtras;
+#[mangle(extra(Score, Score))]
+struct SameExtraTwice;
 
 #[derive(Schema)]
 #[mangle(systems(when(playing, tick)))]
