@@ -33,7 +33,7 @@
 //!
 //! | To learn about | Read |
 //! | --- | --- |
-//! | structs, flags and what matches | [`Mangle`], [`Alias`], [`Identity`] |
+//! | structs, flags and what matches | [`Mangle`], [`Alias`], [`data`](macro@data), [`Identity`] |
 //! | systems and their parameters | [`system`](macro@system), [`Context`], [`World`], [`Match`] |
 //! | games and plugins | [`Schema`](macro@Schema), [`Registry`], [`Stage`] |
 //! | events | [`Registry::emit`], [`Context::post`], [`Added`], [`AnyEvent`] |
@@ -77,7 +77,7 @@ mod value;
 #[path = "private.rs"]
 pub mod __private;
 
-pub use mangle_derive::{Alias, Mangle, Schema, Signature, system};
+pub use mangle_derive::{Alias, Mangle, Schema, Signature, data, system};
 pub use {bumpalo, glam};
 
 pub use crate::api::any_registry::AnyRegistry;
@@ -133,7 +133,7 @@ pub mod prelude {
     };
     #[doc(hidden)]
     pub use mangle_derive::mangle;
-    pub use mangle_derive::system;
+    pub use mangle_derive::{data, system};
 
     pub use crate::{
         Added, Alias, AnyEvent, AnyHandle, AnyRegistry, Context, Delta, Dropped, Handle, Live,

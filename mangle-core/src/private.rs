@@ -11,6 +11,9 @@ pub use core::primitive::{bool, i128, u8, usize};
 pub use core::result::Result::{Err, Ok};
 pub use core::{column, concat, line, module_path};
 
+#[cfg(feature = "scene")]
+pub use serde;
+
 pub use crate::api::parameter::{Entry, EventParam, Extra, Owner, Parameter};
 pub use crate::api::schema::{DummyRow, Forwards, GenericHost, NoSchema, Route, Schema, Stores};
 pub use crate::api::signature::{ReadOnly, Signature, entry_admits, entry_get};
@@ -44,6 +47,20 @@ pub use crate::storage::vtable::TypeVtable;
 #[cfg(feature = "scene")]
 pub use crate::storage::vtable::VtableFallback;
 pub use crate::{__codecs as codecs, __vtable as vtable};
+
+/// The derives that the attributes add.
+pub mod derive {
+    pub use core::clone::Clone;
+    pub use core::cmp::PartialEq;
+    pub use core::default::Default;
+    pub use core::fmt::Debug;
+
+    pub use mangle_derive::{Alias, Mangle};
+    #[cfg(not(feature = "scene"))]
+    pub use mangle_derive::{NoSerde as Deserialize, NoSerde as Serialize};
+    #[cfg(feature = "scene")]
+    pub use serde::{Deserialize, Serialize};
+}
 
 /// The compile-time checks.
 pub mod check {

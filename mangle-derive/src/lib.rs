@@ -9,6 +9,7 @@
 
 mod alias;
 mod attributes;
+mod data;
 mod errors;
 mod schema;
 mod signature;
@@ -108,6 +109,42 @@ pub fn derive_mangle(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Alias, attributes(mangle))]
 pub fn derive_alias(input: TokenStream) -> TokenStream {
     expand(input, |input, errors| alias::expand(&input, errors))
+}
+
+/// Stands for `#[derive(Mangle, Clone, Serialize, Deserialize)]`, so that a type can be stored,
+/// snapshotted, saved and written in scenes. `#[data(alias)]` derives `Alias` in place of `Mangle`.
+///
+/// The game's manifest needs no serde. Without the core's `scene` feature, serde's traits are left
+/// out and `#[serde(..)]` is ignored. Write `#[data]` above the type's other attributes.
+///
+/// ```
+/// use mangle_core::prelude::*;
+///
+/// #[data(alias)]
+/// #[derive(Default, Copy)]
+/// struct Health(i32);
+///
+/// #[data]
+/// #[derive(Default)]
+/// struct Orc {
+///     health: Health,
+///     #[serde(skip)]
+///     path: Vec<Vec2>,
+/// }
+///
+/// let orc = Orc { health: Health(3), ..Orc::default() };
+/// assert_eq!(*orc.clone().health, 3);
+/// ```
+#[proc_macro_attribute]
+pub fn data(options: TokenStream, input: TokenStream) -> TokenStream {
+    expand(input, |item, errors| Some(data::expand(options.into(), &item, errors)))
+}
+
+/// Stands in for serde's derives without the `scene` feature: it only accepts `#[serde(..)]`.
+#[doc(hidden)]
+#[proc_macro_derive(NoSerde, attributes(serde))]
+pub fn derive_no_serde(_: TokenStream) -> TokenStream {
+    TokenStream::new()
 }
 
 /// Makes a struct a signature whose entries have names.

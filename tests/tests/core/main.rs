@@ -11,6 +11,7 @@ mod borrowed;
 mod changes;
 mod conditions;
 mod containers;
+mod data_attribute;
 mod deep;
 mod delays;
 mod derives;
