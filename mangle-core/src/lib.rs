@@ -66,6 +66,7 @@ pub mod inspect;
 #[cfg(feature = "log")]
 pub mod log;
 mod plan;
+mod random;
 mod run;
 mod schema;
 mod storage;
@@ -116,6 +117,7 @@ pub use crate::model::provides::Provides;
 pub use crate::model::shape::{Field, Shape};
 pub use crate::model::structure::Structure;
 pub use crate::model::typed_handle::WrongType;
+pub use crate::random::{Random, RandomRange};
 pub use crate::run::profiling::Timing;
 pub use crate::run::stage::Stage;
 pub use crate::run::time::Delta;
@@ -137,7 +139,7 @@ pub mod prelude {
 
     pub use crate::{
         Added, Alias, AnyEvent, AnyHandle, AnyRegistry, Context, Delta, Dropped, Handle, Live,
-        Mangle, Match, Part, Registry, Root, Schema, Signature, Stage, Stores, System,
+        Mangle, Match, Part, Random, Registry, Root, Schema, Signature, Stage, Stores, System,
         SystemResult, Without, World,
     };
     #[cfg(feature = "scene")]

@@ -33,7 +33,17 @@ use crate::window::{RenderExtras, Window, WindowPlugin};
     TextPlugin,
     SoundPlugin
 ))]
+#[mangle(extra(SharedRandom))]
 pub struct RenderPlugin;
+
+/// The generator that `App` seeds. As a field, it can't collide in a save with a game's own struct
+/// named `Random`, and a game may still list `Random` itself.
+#[data]
+#[derive(Default)]
+#[doc(hidden)]
+pub struct SharedRandom {
+    random: Random,
+}
 
 /// Draws a game's meshes, models, terrain and water. List it in `plugins(..)`.
 ///

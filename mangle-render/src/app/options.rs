@@ -32,7 +32,7 @@ pub struct Options {
     /// A console drives the game, and frozen frames don't count towards [`frames`](Self::frames). A
     /// headless run then starts frozen, keeps to real time unless stepping, and has no default limit.
     pub console: bool,
-    /// A seed for the game's random numbers. The engine itself uses no random numbers.
+    /// The seed that the game's [`Random`](mangle_core::Random) gets when the app starts.
     pub seed: u64,
 }
 

@@ -45,6 +45,7 @@ mod plugins;
 mod provided;
 mod queues;
 mod random;
+mod random_numbers;
 mod reflection;
 mod reflection_safety;
 mod relations;
