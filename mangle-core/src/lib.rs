@@ -33,7 +33,7 @@
 //!
 //! | To learn about | Read |
 //! | --- | --- |
-//! | structs, flags and what matches | [`Mangle`], [`Alias`], [`Identity`] |
+//! | structs, flags and what matches | [`Mangle`], [`Alias`], [`data`](macro@data), [`Identity`] |
 //! | systems and their parameters | [`system`](macro@system), [`Context`], [`World`], [`Match`] |
 //! | games and plugins | [`Schema`](macro@Schema), [`Registry`], [`Stage`] |
 //! | events | [`Registry::emit`], [`Context::post`], [`Added`], [`AnyEvent`] |
@@ -66,6 +66,7 @@ pub mod inspect;
 #[cfg(feature = "log")]
 pub mod log;
 mod plan;
+mod random;
 mod run;
 mod schema;
 mod storage;
@@ -77,7 +78,7 @@ mod value;
 #[path = "private.rs"]
 pub mod __private;
 
-pub use mangle_derive::{Alias, Mangle, Schema, Signature, system};
+pub use mangle_derive::{Alias, Mangle, Schema, Signature, data, system};
 pub use {bumpalo, glam};
 
 pub use crate::api::any_registry::AnyRegistry;
@@ -116,6 +117,7 @@ pub use crate::model::provides::Provides;
 pub use crate::model::shape::{Field, Shape};
 pub use crate::model::structure::Structure;
 pub use crate::model::typed_handle::WrongType;
+pub use crate::random::{Random, RandomRange};
 pub use crate::run::profiling::Timing;
 pub use crate::run::stage::Stage;
 pub use crate::run::time::Delta;
@@ -133,11 +135,11 @@ pub mod prelude {
     };
     #[doc(hidden)]
     pub use mangle_derive::mangle;
-    pub use mangle_derive::system;
+    pub use mangle_derive::{data, system};
 
     pub use crate::{
         Added, Alias, AnyEvent, AnyHandle, AnyRegistry, Context, Delta, Dropped, Handle, Live,
-        Mangle, Match, Part, Registry, Root, Schema, Signature, Stage, Stores, System,
+        Mangle, Match, Part, Random, Registry, Root, Schema, Signature, Stage, Stores, System,
         SystemResult, Without, World,
     };
     #[cfg(feature = "scene")]
