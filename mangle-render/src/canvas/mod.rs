@@ -319,6 +319,14 @@ impl Canvas {
         self.picking.is_enabled = is_pickable;
     }
 
+    /// While picking is on, makes a row count as having drawn all of an area of the screen layer, at
+    /// a depth. This is for a plugin that draws rows by itself.
+    pub fn mark_on_screen(&mut self, row: AnyHandle, area: Rect, depth: f32) {
+        if self.picking.is_enabled && !self.draw_list.is_screen_hidden {
+            self.picking.add_on_screen(row, area, depth);
+        }
+    }
+
     /// The rows that drew at a point of the screen in the last finished frame, topmost first.
     ///
     /// An image's transparent pixels, the inside of an outlined shape and a map's empty cells are

@@ -132,6 +132,15 @@ impl Picking {
         }
     }
 
+    pub(super) fn add_on_screen(&mut self, row: AnyHandle, area: Rect, depth: f32) {
+        let Record { footprints, targets } = &mut self.current;
+        let (corners, footprint) =
+            (Corners::of_rect(&Placement2d::IDENTITY, area), footprints.len() as u32);
+        footprints.push(Footprint { row, corners: corners.ring(), is_on_screen: true });
+        let (quad, state) = (Quad::solid(corners), DrawState::default());
+        targets.push(Target { quad, depth, footprint, tiebreak: 0, state });
+    }
+
     /// The rows at a point of the screen, topmost first. `view` is the camera at that point.
     pub(super) fn rows_at(&self, point: Vec2, view: &View, atlas: &Atlas) -> Vec<AnyHandle> {
         /// In screen units.

@@ -1,0 +1,1 @@
+//! The widget that rebinds a game's actions.

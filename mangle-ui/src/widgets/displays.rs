@@ -1,0 +1,94 @@
+//! Widgets that only show something.
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::sync::Arc;
+
+use mangle_core::prelude::*;
+use mangle_render::{Canvas, Placement2d, Rect, Sprite, Text};
+
+use crate::element::Element;
+use crate::style::Alignment;
+use crate::tree::{Content, Node};
+use crate::ui::Ui;
+
+impl Ui {
+    /// Text in the theme's font, which wraps if it lacks room.
+    #[track_caller]
+    pub fn label(&mut self, label: impl Display) -> Element<'_> {
+        let label = self.store(label);
+        self.stored_label(label)
+    }
+
+    #[track_caller]
+    pub(crate) fn stored_label(&mut self, label: Range<usize>) -> Element<'_> {
+        self.leaf(Node { content: Content::Label, label, ..Node::default() })
+    }
+
+    /// A large, centred label.
+    #[track_caller]
+    pub fn heading(&mut self, label: impl Display) -> Element<'_> {
+        let label = self.store(label);
+        self.stored_heading(label)
+    }
+
+    #[track_caller]
+    pub(crate) fn stored_heading(&mut self, label: Range<usize>) -> Element<'_> {
+        let size = self.theme.heading_size;
+        self.stored_label(label).text_size(size).align(Alignment::Center)
+    }
+
+    /// A text with its own font, size, colour and spans.
+    #[track_caller]
+    pub fn text(&mut self, text: Text) -> Element<'_> {
+        let label = self.store(&text.string);
+        self.leaf(Node { content: Content::Text(text), label, ..Node::default() })
+    }
+
+    /// A sprite at its own size. Given another size, it is scaled evenly to fit.
+    #[track_caller]
+    pub fn image(&mut self, sprite: Sprite) -> Element<'_> {
+        self.content(Content::Image(sprite))
+    }
+
+    /// A bar that is filled from the left, by a fraction from 0 to 1.
+    #[track_caller]
+    pub fn progress(&mut self, fraction: f32) -> Element<'_> {
+        let (width, height) = (self.theme.control_width, (self.theme.text.size * 0.7).round());
+        let fraction = crate::layout::limited(fraction).min(1.0);
+        self.content(Content::Bar { fraction, has_knob: false }).width(width).height(height)
+    }
+
+    /// Empty room, which takes what its row or column has to spare.
+    #[track_caller]
+    pub fn space(&mut self) -> Element<'_> {
+        self.content(Content::Nothing).grow(1.0)
+    }
+
+    /// A box that the game draws in, at the end of the frame. `paint` is given the box around its
+    /// own origin, and the placement of that origin.
+    ///
+    /// ```
+    /// # use mangle_core::prelude::*;
+    /// # use mangle_render::prelude::*;
+    /// # use mangle_ui::prelude::*;
+    /// fn swatch(ui: &mut Ui, color: Color) {
+    ///     ui.painted(vec2(40.0, 40.0), move |canvas, area, at| {
+    ///         canvas.draw(Circle::new(area.size().min_element() / 2.0, color), at);
+    ///     });
+    /// }
+    /// ```
+    #[track_caller]
+    pub fn painted(
+        &mut self,
+        size: Vec2,
+        paint: impl Fn(&mut Canvas, Rect, Placement2d) + Send + Sync + 'static,
+    ) -> Element<'_> {
+        self.content(Content::Custom(Arc::new(paint))).width(size.x).height(size.y)
+    }
+
+    #[track_caller]
+    pub(crate) fn content(&mut self, content: Content) -> Element<'_> {
+        self.leaf(Node { content, ..Node::default() })
+    }
+}

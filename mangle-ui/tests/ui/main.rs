@@ -1,0 +1,11 @@
+//! The widgets, worked as a player would work them.
+
+mod cost;
+mod fields;
+mod layout;
+mod looks;
+mod navigation;
+mod pointer;
+mod properties;
+mod rows;
+mod stage;
