@@ -65,6 +65,15 @@ pub enum Error {
         appended: &'static str,
     },
 
+    /// `on_enter` and `on_exit` systems queued over 1,000 changes of state in a row. The enum's
+    /// remaining changes were cancelled.
+    #[error("systems change the state `{states}` without end")]
+    #[non_exhaustive]
+    EndlessStateChanges {
+        /// The enum of states.
+        states: &'static str,
+    },
+
     /// A step's time was negative, infinite or not a number. Nothing was run.
     #[error("a step can't last {seconds} seconds")]
     #[non_exhaustive]

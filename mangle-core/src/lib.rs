@@ -36,6 +36,7 @@
 //! | structs, flags and what matches | [`Mangle`], [`Alias`], [`data`](macro@data), [`Identity`] |
 //! | systems and their parameters | [`system`](macro@system), [`Context`], [`World`], [`Match`] |
 //! | games and plugins | [`Schema`](macro@Schema), [`Registry`], [`Stage`] |
+//! | states and pausing | [`state`](macro@state), [`States`], [`InState`], [`Registry::set_paused`] |
 //! | events | [`Registry::emit`], [`Context::post`], [`Added`], [`AnyEvent`] |
 //! | editors and debuggers | [`inspect`], [`tools`], [`tuning`] |
 //!
@@ -69,6 +70,7 @@ mod plan;
 mod random;
 mod run;
 mod schema;
+mod states;
 mod storage;
 pub mod tools;
 #[cfg(feature = "scene")]
@@ -78,7 +80,7 @@ mod value;
 #[path = "private.rs"]
 pub mod __private;
 
-pub use mangle_derive::{Alias, Mangle, Schema, Signature, data, system};
+pub use mangle_derive::{Alias, Mangle, Schema, Signature, data, state, system};
 pub use {bumpalo, glam};
 
 pub use crate::api::any_registry::AnyRegistry;
@@ -122,6 +124,7 @@ pub use crate::run::profiling::Timing;
 pub use crate::run::stage::Stage;
 pub use crate::run::time::Delta;
 pub use crate::run::tuning;
+pub use crate::states::{InState, StateEnum, States};
 pub use crate::storage::relations::RelationError;
 #[cfg(feature = "scene")]
 pub use crate::value::{Value, ValueError, ValueForm, ValueType};
@@ -135,12 +138,12 @@ pub mod prelude {
     };
     #[doc(hidden)]
     pub use mangle_derive::mangle;
-    pub use mangle_derive::{data, system};
+    pub use mangle_derive::{data, state, system};
 
     pub use crate::{
-        Added, Alias, AnyEvent, AnyHandle, AnyRegistry, Context, Delta, Dropped, Handle, Live,
-        Mangle, Match, Part, Random, Registry, Root, Schema, Signature, Stage, Stores, System,
-        SystemResult, Without, World,
+        Added, Alias, AnyEvent, AnyHandle, AnyRegistry, Context, Delta, Dropped, Handle, InState,
+        Live, Mangle, Match, Part, Random, Registry, Root, Schema, Signature, Stage, States,
+        Stores, System, SystemResult, Without, World,
     };
     #[cfg(feature = "scene")]
     pub use crate::{Save, Scene};

@@ -9,7 +9,7 @@ pub use core::ops::{Deref, DerefMut};
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, i128, u8, usize};
 pub use core::result::Result::{Err, Ok};
-pub use core::{column, concat, line, module_path};
+pub use core::{column, concat, line, matches, module_path};
 
 #[cfg(feature = "scene")]
 pub use serde;
@@ -42,6 +42,9 @@ pub use crate::run::threads::{InParallel, threaded};
 pub use crate::schema::declaration::{Declaration, ExtraType, Model};
 pub use crate::schema::graph::{Counts, Graph};
 pub use crate::schema::routes::Routes;
+pub use crate::states::changes::{Entered, Exited, Left, StateMachine, leave_state};
+pub use crate::states::conditions::{in_stack, on_top};
+pub use crate::states::{StateEnum, States};
 pub use crate::storage::table::TableType;
 pub use crate::storage::vtable::TypeVtable;
 #[cfg(feature = "scene")]

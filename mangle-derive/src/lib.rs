@@ -9,10 +9,12 @@
 
 mod alias;
 mod attributes;
+mod condition;
 mod data;
 mod errors;
 mod schema;
 mod signature;
+mod state;
 mod stray;
 mod structure;
 mod system;
@@ -140,6 +142,37 @@ pub fn data(options: TokenStream, input: TokenStream) -> TokenStream {
     expand(input, |item, errors| Some(data::expand(options.into(), &item, errors)))
 }
 
+/// Makes an enum a game's states, for a schema's `states(..)`.
+///
+/// The game starts in the first variant, or the one marked `#[default]`. `#[state(pauses)]` on a
+/// variant pauses the game while that state is in the stack. The enum gets what [`data`](macro@data)
+/// gives, and `Debug` and `PartialEq`.
+///
+/// ```
+/// use mangle_core::prelude::*;
+///
+/// #[state]
+/// enum Screen { Title, Level(u8), #[state(pauses)] Paused }
+///
+/// #[system(on_enter = Screen::Title)]
+/// fn skip_title(#[extra] screen: &mut States<Screen>) {
+///     screen.set(Screen::Level(1));
+/// }
+///
+/// #[derive(Schema)]
+/// #[mangle(states(Screen), systems(skip_title))]
+/// struct Game;
+///
+/// let mut registry = Registry::<Game>::default();
+/// registry.process(0.1)?;
+/// assert!(registry.extra_of::<States<Screen>>().unwrap().is(Screen::Level(1)));
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+#[proc_macro_attribute]
+pub fn state(options: TokenStream, input: TokenStream) -> TokenStream {
+    expand(input, |item, errors| Some(state::expand(options.into(), item, errors)))
+}
+
 /// Stands in for serde's derives without the `scene` feature: it only accepts `#[serde(..)]`.
 #[doc(hidden)]
 #[proc_macro_derive(NoSerde, attributes(serde))]
@@ -190,13 +223,16 @@ pub fn derive_signature(input: TokenStream) -> TokenStream {
 /// | `types(A, B)` | the types that are stored as rows, in the order they are visited |
 /// | `systems(a, b)` | the systems, in the order they run within a stage |
 /// | `extra(A, B)` | structs that derive `Mangle`, of which the registry keeps one each; all but the first need `Default` |
+/// | `states(S, T)` | enums with [`#[state]`](macro@state), each with a stack in the extra data |
 /// | `events(E, F)` | events that saves and scripts should know, though no `#[system]` names them |
 /// | `plugins(P, Q)` | other schemas, which join once each and go first |
 /// | `when(test => ..)`, among systems or plugins | they run only while `test` holds |
+/// | `during(S::A => ..)`, likewise | they run only while such a state is anywhere in its stack |
 /// | `plugin` | its systems may need types and extra data that only the game will have |
 /// | `version = 2` | the game's version, a `u32` that each save carries for migrations to go by |
 ///
-/// A test is a function from one piece of extra data to `bool`. It gates receivers too.
+/// A test is a function from one piece of extra data to `bool`, or a pattern such as `S::A | S::B` for
+/// the state on top. It gates receivers too.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -266,6 +302,9 @@ pub fn derive_schema(input: TokenStream) -> TokenStream {
 /// | --- | --- |
 /// | `stage = Render` | when it runs; the default is `Update` |
 /// | `when = test` | it runs only while `test`, a function from one piece of extra data to `bool`, holds |
+/// | `when = S::A`, `during = S::A` | it runs only while such a [state](macro@state) is on top, or anywhere in its stack |
+/// | `on_enter = S::A`, `on_exit = S::A` | it runs when such a state is entered or exited, and in no stage |
+/// | `while_paused` | it goes on in a paused game, with the frame's real `Delta` |
 /// | `optional` | it may match nothing |
 /// | `parallel` | tables of 256 rows or more are always split over rayon's threads; needs the `parallel` feature |
 ///

@@ -7,8 +7,8 @@ use syn::DeriveInput;
 use crate::errors::Errors;
 use crate::tokens::mentions;
 
-const SCHEMA_WORDS: [&str; 7] =
-    ["types", "systems", "plugins", "plugin", "extra", "events", "version"];
+const SCHEMA_WORDS: [&str; 8] =
+    ["types", "systems", "plugins", "plugin", "extra", "states", "events", "version"];
 
 /// Adds the derive too, or each use of the type would fail as well.
 pub(crate) fn expand(options: TokenStream, item: &DeriveInput, errors: &mut Errors) -> TokenStream {

@@ -60,7 +60,7 @@ plugin!(Transform3dPlugin, Transform3d, follow_parents_3d, follow_owner_3d);
 
 /// In `Update` it can share blocks of rows with the game's first systems, and so costs no trip to
 /// memory of its own. That is why it takes no handle, and needs children to be confirmed.
-#[system(optional)]
+#[system(optional, while_paused)]
 fn follow_or_forget<T: Transform>(transform: &mut T, #[owner] owner: Option<&T>) {
     match owner {
         Some(owner) => {

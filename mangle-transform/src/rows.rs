@@ -22,7 +22,7 @@ pub(crate) fn follow_parents<T: Transform, R: Schema>(world: World<R>) {
     follow_rows::<T, R>(world, false);
 }
 
-#[system]
+#[system(while_paused)]
 pub(crate) fn follow_and_confirm<T: Transform, R: Schema>(world: World<R>) {
     follow_rows::<T, R>(world, true);
 }

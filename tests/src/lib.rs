@@ -25,6 +25,8 @@ mod manual {
     struct Systems;
     #[doc = include_str!("../../docs/events.md")]
     struct Events;
+    #[doc = include_str!("../../docs/states.md")]
+    struct States;
     #[doc = include_str!("../../docs/relations.md")]
     struct Relations;
     #[doc = include_str!("../../docs/plugins.md")]

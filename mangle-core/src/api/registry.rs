@@ -184,7 +184,8 @@ impl<R: Schema> Registry<R> {
     }
 
     /// Runs one frame that covers `delta` seconds: the init [stages](Stage) the first time, and
-    /// then `First` to `Last`, with zero or more fixed steps. A frozen game runs fewer stages.
+    /// then `First` to `Last`, with zero or more fixed steps. A [paused](Self::set_paused) or
+    /// frozen game runs fewer systems.
     ///
     /// If a system called `exit`, the frame ends with [`shutdown`](Self::shutdown). After the
     /// shutdown, `process` does nothing.
@@ -199,6 +200,7 @@ impl<R: Schema> Registry<R> {
         if !self.is_running() {
             return Ok(());
         }
+        self.state.time.real_delta = delta;
         self.state.emit_relinked()?;
         if !self.state.lifecycle.init_left.is_empty() {
             self.initialise(delta, 0)?;
@@ -206,9 +208,20 @@ impl<R: Schema> Registry<R> {
         if !self.state.time.begin_full_frame() {
             return self.process_frozen();
         }
-        self.state.events.delays.get_mut().advance(delta);
         #[cfg(feature = "scene")]
         self.state.events.log.get_mut().count_frame();
+        macro_rules! change_states_or_pause {
+            ($is_midway:literal) => {
+                if const { <R::Order>::SCHEDULE.has_states } {
+                    self.state.change_states(false)?;
+                }
+                if self.state.time.pause.is_wanted() {
+                    return self.process_paused($is_midway);
+                }
+            };
+        }
+        change_states_or_pause!(false);
+        self.state.events.delays.get_mut().advance(delta);
         // Unrolled, so that an empty stage compiles to nothing.
         macro_rules! run {
             ($delta:expr => $($stage:ident)*) => {$(
@@ -222,19 +235,31 @@ impl<R: Schema> Registry<R> {
             self.state.deliver_delayed(delta)?;
         }
         run!(delta => PreUpdate);
+        change_states_or_pause!(true);
         if const { <R::Order>::SCHEDULE.has_systems_in(Stage::PreFixedUpdate, Stage::PostFixedUpdate) }
         {
             for _ in 0..self.state.time.clock.advance(delta) {
                 run!(Delta::from_seconds(self.state.time.clock.step) => PreFixedUpdate FixedUpdate PostFixedUpdate);
+                change_states_or_pause!(true);
             }
         }
         run!(delta => Update PostUpdate PreRender Render PostRender Last);
         self.end_frame()
     }
 
+    #[cold]
+    fn process_paused(&mut self, began_midway: bool) -> Result<(), Error> {
+        self.state.run_paused(began_midway)?;
+        self.end_frame()
+    }
+
     /// Runs a frame of a frozen game: only `First`, the render stages and `Last`, with a zero delta.
     #[cold]
     fn process_frozen(&mut self) -> Result<(), Error> {
+        // Like the init stages, the first states build what an editor shows.
+        if const { <R::Order>::SCHEDULE.has_states } {
+            self.state.change_states(true)?;
+        }
         self.state.time.delta = Delta::default();
         for stage in [Stage::First, Stage::PreRender, Stage::Render, Stage::PostRender, Stage::Last]
         {

@@ -143,5 +143,5 @@ unsafe impl Schema for NoSchema {
 
 impl HasSystemList for NoSchema {
     const SYSTEM_LIST: &'static SystemList =
-        &SystemList { schema: Self::DECLARATION, plugins: &[], systems: &[] };
+        &SystemList { schema: Self::DECLARATION, plugins: &[], systems: &[], states: &[] };
 }

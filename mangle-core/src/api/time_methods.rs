@@ -1,4 +1,4 @@
-//! The methods for game time, delayed events and freezing, which the registry and contexts share.
+//! The methods for game time, delayed events, pausing and freezing, which the registry and contexts share.
 
 /// The time methods of the registry and the contexts. The type needs a `state()` method.
 macro_rules! time_methods {
@@ -37,15 +37,47 @@ macro_rules! time_methods {
             cancelled.is_some()
         }
 
-        /// The total seconds of all frames so far, including this one, except while game time was
-        /// paused.
+        /// The total seconds of all frames so far, including this one, except while the game or its
+        /// time was paused.
         pub fn game_time(&self) -> f64 {
             self.state().events.delays.borrow().saved.now
         }
 
-        /// Pauses or resumes [`game_time`](Self::game_time), and with it the delayed events.
-        /// Systems still run, and get the same [`Delta`](crate::Delta). To pause systems, use a
-        /// `when` condition.
+        /// Pauses or resumes the game. A paused frame has no fixed steps, holds delayed events, and
+        /// skips `PreUpdate`, `Update` and `PostUpdate`. The other stages get a zero
+        /// [`Delta`](crate::Delta), and receivers still run. A system that is `while_paused`, or
+        /// belongs to a pausing state, goes on with the frame's real delta.
+        ///
+        /// The pause begins after `PreUpdate`, after the current fixed step, or with the next frame,
+        /// whichever is first. Saves and snapshots hold it. `false` doesn't end a state's pause.
+        ///
+        /// ```
+        /// # use mangle_core::prelude::*;
+        /// # #[derive(Schema)] struct Game;
+        /// # let mut registry = Registry::<Game>::default();
+        /// registry.set_paused(true);
+        /// registry.process(0.5)?;
+        /// assert_eq!((registry.game_time(), registry.real_delta().seconds()), (0.0, 0.5));
+        /// # Ok::<(), mangle_core::Error>(())
+        /// ```
+        pub fn set_paused(&mut self, paused: bool) {
+            self.state().time.pause.set_by_call(paused);
+        }
+
+        /// Whether [`set_paused`](Self::set_paused) or a state has paused the game. In a paused
+        /// frame, this stays `true` until `Last` has run.
+        pub fn is_paused(&self) -> bool {
+            self.state().time.pause.is_on()
+        }
+
+        /// The time that the current or the last frame covers, even if the game is paused or frozen.
+        pub fn real_delta(&self) -> crate::run::time::Delta {
+            self.state().time.real_delta
+        }
+
+        /// Pauses or resumes only [`game_time`](Self::game_time), and with it the delayed events.
+        /// Systems still run, and get the same [`Delta`](crate::Delta). To pause the whole game, use
+        /// [`set_paused`](Self::set_paused).
         pub fn set_game_time_paused(&mut self, paused: bool) {
             self.state().events.delays.borrow_mut().paused = paused;
         }

@@ -13,6 +13,7 @@ use crate::plan::extra::{ExtraBinding, ExtraError, ExtraPlace};
 use crate::plan::planner::Plan;
 use crate::plan::query::{MAX_ENTRIES, ParamAccess, Query, Role};
 use crate::schema::declaration::{Declaration, MAX_SCHEMAS, Model};
+use crate::states::changes::StateMachine;
 use crate::storage::vtable::TypeVtable;
 
 /// A system's declaration, independent of any registry.
@@ -29,6 +30,10 @@ pub struct SystemInfo {
     pub parameters: &'static [ParamAccess],
     /// The condition in `#[system(when = ..)]`.
     pub when: Option<When>,
+    /// The condition in `during`, `on_enter` or `on_exit`.
+    pub state: Option<When>,
+    /// Whether the system is `#[system(while_paused)]`.
+    pub while_paused: bool,
     /// Whether the system is allowed to match no type.
     pub optional: bool,
     /// Whether the system returns anything but `()`.
@@ -49,6 +54,8 @@ impl SystemInfo {
         event: None,
         parameters: &[],
         when: None,
+        state: None,
+        while_paused: false,
         optional: true,
         fallible: false,
         parallel: false,
@@ -121,13 +128,21 @@ impl SystemInfo {
 #[derive(Clone, Copy)]
 pub struct When {
     pub(crate) test: WhenFn,
+    /// For a pattern of states, whether it matches a pausing state or one above that.
+    pub(crate) in_pause: Option<WhenFn>,
     pub(crate) access: ParamAccess,
 }
 
 impl When {
     /// Wraps the function named in `when`.
     pub const fn new<T: Identity>(test: fn(&T) -> bool) -> Self {
-        Self { test: WhenFn::new(test), access: ParamAccess::of(Role::Extra, T::TYPE_INFO) }
+        let access = ParamAccess::of(Role::Extra, T::TYPE_INFO);
+        Self { test: WhenFn::new(test), in_pause: None, access }
+    }
+
+    /// Wraps the tests for a pattern of states.
+    pub const fn of_states<T: Identity>(test: fn(&T) -> bool, in_pause: fn(&T) -> bool) -> Self {
+        Self { in_pause: Some(WhenFn::new(in_pause)), ..Self::new(test) }
     }
 }
 
@@ -204,9 +219,16 @@ pub struct BoundSystem {
     pub(crate) kernels: Kernels,
     pub(crate) extras: ExtraBinding,
     pub(crate) condition: Option<Condition>,
+    pub(crate) state_condition: Option<Condition>,
 }
 
 impl BoundSystem {
+    /// The conditions in the system's own attribute.
+    #[inline]
+    pub(super) fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.condition.iter().chain(&self.state_condition)
+    }
+
     /// Whether the system runs once or matches some type. Others are left out of the schedule.
     pub(crate) const fn can_run(&self) -> bool {
         !self.mode.per_match || !self.plan.tables.is_empty()
@@ -239,6 +261,8 @@ pub struct SystemList {
     pub plugins: &'static [Conditional<SystemList>],
     /// The schema's own systems.
     pub systems: &'static [Conditional<BoundSystem>],
+    /// The schema's `states(..)`.
+    pub states: &'static [StateMachine],
 }
 
 /// A system or plugin, with the conditions of the `when(..)` groups around it.
@@ -290,7 +314,7 @@ impl SystemList {
             plugin.each_condition(visit);
         }
         for Conditional(system, conditions) in self.systems {
-            conditions.iter().chain(&system.condition).for_each(&mut *visit);
+            conditions.iter().chain(system.conditions()).for_each(&mut *visit);
         }
     }
 }

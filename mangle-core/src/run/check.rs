@@ -6,7 +6,7 @@
 use super::bound_system::{BoundSystem, Condition, Conditional, SystemList};
 use super::exhaustive::UnboundField;
 use crate::model::const_string::ConstString;
-use crate::model::names::is_name;
+use crate::model::names::{is_name, same_name};
 use crate::model::shape::{Kind, Shape};
 use crate::model::type_info::TypeKind;
 use crate::plan::check::{
@@ -112,6 +112,7 @@ impl<'a> Checker<'a> {
             self.extra(&mut system(name), accesses, error);
         }
         self.conditions(bound.condition.as_slice());
+        self.conditions(bound.state_condition.as_slice());
         self.conditions(conditions);
     }
 
@@ -210,6 +211,12 @@ impl<'a> Checker<'a> {
                     "ask for its whole struct or give it an `Alias`"
                 });
             }
+            ExtraError::Missing(entry) if is_stack_of_states(&accesses[entry]) => {
+                message.text(" asks for ").type_name(accesses[entry].ty);
+                message
+                    .text(": list that enum in the `states(..)` of ")
+                    .type_name(self.model.host.ty);
+            }
             ExtraError::Missing(entry) => {
                 message.text(" asks for ").type_name(accesses[entry].ty);
                 message.text(", which the extra data of ").type_name(self.model.host.ty);
@@ -231,4 +238,8 @@ impl<'a> Checker<'a> {
         }
         message.fail();
     }
+}
+
+const fn is_stack_of_states(access: &ParamAccess) -> bool {
+    same_name(access.ty.name, "States") && !access.ty.arguments.is_empty()
 }

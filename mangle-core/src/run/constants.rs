@@ -183,6 +183,10 @@ const fn bind(
             Some(when) => Some(Condition::new(when, model, schema)),
             None => None,
         },
+        state_condition: match info.state {
+            Some(when) => Some(Condition::new(when, model, schema)),
+            None => None,
+        },
     }
 }
 

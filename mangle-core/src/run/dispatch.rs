@@ -239,8 +239,8 @@ impl State {
     pub(crate) unsafe fn conditions_hold(&self, step: &Step) -> bool {
         // SAFETY: `State::new` checked the conditions' types, and the caller promises the rest.
         let holds = |condition: &Condition| unsafe { self.extras.condition_holds(condition) };
-        (self.schedule.system_list.reaches(step.schema, &holds) || step.receives_save_event())
-            && step.conditions.iter().chain(&step.system.condition).all(holds)
+        (self.schedule.system_list.reaches(step.schema, &holds) || step.ignores_plugin_conditions())
+            && step.conditions.iter().chain(step.system.conditions()).all(holds)
     }
 }
 

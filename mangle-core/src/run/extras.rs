@@ -58,6 +58,12 @@ impl Extras {
             .or_else(|| Some(self.field(TypeId::of::<T>())?.cast()))
     }
 
+    /// The extra data struct of type `T`.
+    pub(crate) fn get_mut<T: 'static>(&mut self) -> Option<&mut T> {
+        // SAFETY: `self` owns the value, and is borrowed exclusively.
+        self.of_type().map(|mut value| unsafe { value.as_mut() })
+    }
+
     /// The extra data struct with this index in the model.
     #[cfg(feature = "scene")]
     pub(crate) fn whole(&mut self, index: usize) -> &mut dyn Any {
@@ -128,5 +134,17 @@ impl Extras {
         let (value, in_option) = self.at(condition.place);
         // SAFETY: promised by the caller.
         !value.is_null() && unsafe { condition.when.test.holds(value, in_option) }
+    }
+
+    /// Whether the condition holds through a state that pauses the game, or one above that.
+    ///
+    /// # Safety
+    ///
+    /// As for [`condition_holds`](Self::condition_holds).
+    pub(super) unsafe fn condition_is_in_pause(&self, condition: &Condition) -> bool {
+        let Some(test) = condition.when.in_pause else { return false };
+        let (value, in_option) = self.at(condition.place);
+        // SAFETY: both tests of a `When` take one type, and the caller promises the rest.
+        !value.is_null() && unsafe { test.holds(value, in_option) }
     }
 }

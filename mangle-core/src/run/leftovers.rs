@@ -46,6 +46,8 @@ impl State {
     /// Returns the error that an earlier call deferred, or else flushes the work it left queued.
     #[inline(never)]
     fn handle_leftovers(&mut self) -> Result<(), Error> {
+        // A panic may have ended a paused frame.
+        self.time.pause.set_in_frame(false);
         self.leftovers.error.take().map_or(Ok(()), Err)?;
         self.reset_scratch();
         let kept_arenas = !self.events.posts.held.get_mut().is_empty();

@@ -9,6 +9,7 @@ use crate::events::posts::AnyEvent;
 #[cfg(feature = "scene")]
 use crate::events::saving::{Reparented, Restored, Restoring, Saving};
 use crate::model::type_info::Key;
+use crate::states::changes::Left;
 
 /// The most systems that are interleaved in one group. Sets of steps are `u64` bit sets.
 const MAX_GROUP: usize = 64;
@@ -78,7 +79,8 @@ impl Step {
 
     /// Whether the step receives a save or load event. These events ignore a plugin's `when`,
     /// because games are saved and loaded while paused, and the plugin's state must stay in sync.
-    pub(super) fn receives_save_event(&self) -> bool {
+    /// The event that drops a state's rows ignores it too.
+    pub(super) fn ignores_plugin_conditions(&self) -> bool {
         #[cfg(feature = "scene")]
         let events = [
             TypeId::of::<Saving>(),
@@ -88,7 +90,7 @@ impl Step {
         ];
         #[cfg(not(feature = "scene"))]
         let events = [];
-        self.event.is_some_and(|event| events.contains(&event))
+        self.event.is_some_and(|event| events.contains(&event) || event == TypeId::of::<Left>())
     }
 }
 
@@ -98,6 +100,8 @@ pub struct Schedule {
     pub(crate) steps: &'static [Step],
     /// The index in `steps` at which each list begins, and then the end of the last list.
     bounds: [usize; LISTS + 1],
+    /// Whether the game or a plugin lists any `states(..)`.
+    pub(crate) has_states: bool,
 }
 
 impl Schedule {
@@ -134,15 +138,23 @@ impl Schedule {
 pub(super) struct Steps<const CAPACITY: usize> {
     steps: [Step; CAPACITY],
     bounds: [usize; LISTS + 1],
+    has_states: bool,
 }
 
 impl<const CAPACITY: usize> Steps<CAPACITY> {
     /// Sorts the systems of the game (`host`) and its plugins by stage. `filler` pads the array.
     pub(super) const fn of(host: &'static SystemList, filler: &'static BoundSystem) -> Self {
-        let mut this = Self { steps: [Step::new(filler); CAPACITY], bounds: [0; LISTS + 1] };
+        let mut this = Self {
+            steps: [Step::new(filler); CAPACITY],
+            bounds: [0; LISTS + 1],
+            has_states: false,
+        };
         let (lists, list_count) = host.joined();
         let (mut len, mut used) = (0, [false; LISTS]);
-        count!(index in 0, list_count => { mark_used(lists[index], &mut used) });
+        count!(index in 0, list_count => {
+            mark_used(lists[index], &mut used);
+            this.has_states |= !lists[index].states.is_empty();
+        });
         count!(list in 0, LISTS => {
             let (start, lists_to_search) = (len, if used[list] { list_count } else { 0 });
             count!(index in 0, lists_to_search => { this.add_list(host, lists[index], list, &mut len) });
@@ -171,6 +183,7 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
             if belongs && system.can_run() {
                 let is_conditional = !conditions.is_empty()
                     || system.condition.is_some()
+                    || system.state_condition.is_some()
                     || !host.always_reaches(schema);
                 let is_direct = !(is_conditional
                     || system.mode.has_context
@@ -214,6 +227,7 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
             system_list,
             steps: self.steps.split_at(self.bounds[LISTS]).0,
             bounds: self.bounds,
+            has_states: self.has_states,
         }
     }
 }

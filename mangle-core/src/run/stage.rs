@@ -62,7 +62,7 @@ pub enum Stage {
 // The code that runs stages lists them one by one, so that an empty stage compiles to nothing.
 const _: () = assert!(
     Stage::COUNT == 17,
-    "add the new stage to a list below, to `Registry::process` and `process_frozen`, and to the \
+    "add the new stage to a list below, to `Registry::process`, `process_frozen` and `run_paused`, and to the \
      indices in `stages/unrolled.rs` and `lanes/fusion.rs`"
 );
 

@@ -25,6 +25,7 @@ use crate::events::relinked::Relinked;
 use crate::handle::{AnyHandle, RawHandle};
 use crate::plan::late::LatePlans;
 use crate::schema::declaration::Model;
+use crate::states::changes::StateMachine;
 use crate::storage::panics::{resume_unless_panicking, retry_on_panic};
 use crate::storage::queue::Queue;
 use crate::storage::relations::Relations;
@@ -40,6 +41,8 @@ pub struct State<Tables: ?Sized = [Table]> {
     /// The type of the game's schema.
     pub(crate) host: TypeId,
     pub(crate) late_plans: LatePlans,
+    /// One for each enum in the `states(..)` of the plugins and then of the game.
+    pub(crate) machines: Box<[&'static StateMachine]>,
 
     // Used while systems run.
     pub(crate) extras: Extras,
@@ -94,11 +97,13 @@ impl<const TABLES: usize> State<[Table; TABLES]> {
         });
         let relinked = Some(TypeId::of::<Relinked>());
         let tracks_moves = schedule.receivers().iter().any(|step| step.event == relinked);
+        let (lists, list_count) = schedule.system_list.joined();
         Self {
             model,
             schedule,
             host: model.host.ty.id,
             late_plans: LatePlans::default(),
+            machines: lists[..list_count].iter().flat_map(|list| list.states).collect(),
             extras: Extras::new(model, extra),
             queue: Queue::default(),
             events: Events::default(),

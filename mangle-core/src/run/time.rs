@@ -1,4 +1,4 @@
-//! Frame time, the fixed-step accumulator, and freezing.
+//! Frame time, the fixed-step accumulator, pausing and freezing.
 
 use std::cell::Cell;
 
@@ -6,7 +6,8 @@ use crate::error::Error;
 
 /// The time that the current step covers: the fixed step in the fixed stages, and otherwise the
 /// `delta` passed to `process` or `run`. A receiver gets the sending system's delta, or zero if the
-/// event was emitted on the registry.
+/// event was emitted on the registry. In a paused game it is zero, except for the systems that are
+/// `while_paused` or belong to a pausing state.
 ///
 /// ```
 /// # use mangle_core::prelude::*;
@@ -51,7 +52,10 @@ impl Delta {
 pub(crate) struct Time {
     /// The delta that running systems receive.
     pub(crate) delta: Delta,
+    /// The delta that `process` was last given.
+    pub(crate) real_delta: Delta,
     pub(crate) clock: FixedClock,
+    pub(crate) pause: Pause,
     /// While the game is frozen, how many more frames may run in full.
     pub(crate) frozen: Cell<Option<u32>>,
 }
@@ -59,7 +63,8 @@ pub(crate) struct Time {
 impl Time {
     pub(crate) fn new() -> Self {
         let clock = FixedClock { step: 1.0 / 60.0, max_steps: 8, owed: 0.0 };
-        Self { delta: Delta::default(), clock, frozen: Cell::new(None) }
+        let (delta, pause) = (Delta::default(), Pause::default());
+        Self { delta, real_delta: delta, clock, pause, frozen: Cell::new(None) }
     }
 
     /// Whether the next frame runs every stage. In a frozen game, this uses up one allowed frame.
@@ -71,6 +76,52 @@ impl Time {
             Some(allowed) => *allowed -= 1,
         }
         true
+    }
+}
+
+/// The reasons why a game is paused, as a bit set, so that a frame tests them all at once.
+#[derive(Default)]
+pub(crate) struct Pause(Cell<u8>);
+
+impl Pause {
+    const BY_CALL: u8 = 1;
+    const BY_STATE: u8 = 2;
+    const IN_FRAME: u8 = 4;
+
+    #[inline(always)]
+    pub(crate) fn is_on(&self) -> bool {
+        self.0.get() != 0
+    }
+
+    /// Whether the stages that are about to run should be paused ones.
+    #[inline(always)]
+    pub(crate) fn is_wanted(&self) -> bool {
+        self.0.get() & !Self::IN_FRAME != 0
+    }
+
+    /// Whether `set_paused(true)` is in force.
+    #[cfg(feature = "scene")]
+    pub(crate) fn is_by_call(&self) -> bool {
+        self.0.get() & Self::BY_CALL != 0
+    }
+
+    pub(crate) fn set_by_call(&self, is_on: bool) {
+        self.set(Self::BY_CALL, is_on);
+    }
+
+    pub(crate) fn set_by_state(&self, is_on: bool) {
+        self.set(Self::BY_STATE, is_on);
+    }
+
+    /// Marks the stages of a paused frame, which stays paused to its end.
+    #[inline]
+    pub(crate) fn set_in_frame(&self, is_on: bool) {
+        self.set(Self::IN_FRAME, is_on);
+    }
+
+    #[inline]
+    fn set(&self, reason: u8, is_on: bool) {
+        self.0.set(if is_on { self.0.get() | reason } else { self.0.get() & !reason });
     }
 }
 

@@ -10,15 +10,19 @@ use super::parse::{Listed, Schema};
 use crate::tokens::{check_at, probed, spanning, type_info};
 
 pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
-    let Schema { name, types, systems, plugins, events, extras, is_plugin, version, .. } = schema;
+    let Schema {
+        name, types, systems, plugins, events, extras, states, is_plugin, version, ..
+    } = schema;
     let type_info = type_info(name, &Generics::default(), quote!(#name), quote!(#name));
     let plugin_types: Vec<_> = plugins.iter().map(|plugin| &plugin.ty).collect();
     let plugin_parts = |part: TokenStream| {
         plugin_types.iter().map(move |ty| spanning(ty, quote!(<#ty as __mangle::Schema>::#part)))
     };
     let (declarations, stored) = (plugin_parts(quote!(DECLARATION)), plugin_parts(quote!(Stored)));
-    let system_count = systems.len();
+    let system_count = systems.len() + states.len();
     let first_extra = extras.first().map_or(quote!(()), |ty| quote!(#ty));
+    let stacks = states.iter().map(|ty| quote_spanned!(ty.span()=> __mangle::States<#ty>));
+    let extras: Vec<_> = extras.iter().map(|ty| quote!(#ty)).chain(stacks).collect();
     let extra_types = extras.iter().map(|ty| {
         let probed = probed(ty);
         quote!(__mangle::ExtraType::new::<#ty>(
@@ -78,11 +82,12 @@ pub(super) fn generate(schema: &Schema<'_>) -> TokenStream {
     }
 }
 
-fn system_list(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStream {
+fn system_list(Schema { name, systems, plugins, states, .. }: &Schema<'_>) -> TokenStream {
     let gated = |listed: &Listed, item: TokenStream| {
-        let conditions = listed.conditions.iter().map(|test| {
-            quote!(__mangle::Condition::new(__mangle::When::new(#test), __Host::MODEL, &__DECLARATION))
-        });
+        let conditions = listed
+            .conditions
+            .iter()
+            .map(|test| quote!(__mangle::Condition::new(#test, __Host::MODEL, &__DECLARATION)));
         quote!(__mangle::Conditional(#item, &[#(#conditions),*]))
     };
     let plugins = plugins.iter().map(|plugin @ Listed { ty, .. }| {
@@ -101,7 +106,10 @@ fn system_list(Schema { name, systems, plugins, .. }: &Schema<'_>) -> TokenStrea
         #[automatically_derived]
         impl<__Host: __mangle::Schema> __mangle::HasSystemList for __SystemList<__Host> {
             const SYSTEM_LIST: &'static __mangle::SystemList =
-                &__mangle::SystemList { schema: &__DECLARATION, plugins: &[#(#plugins),*], systems: &[#(#systems),*] };
+                &__mangle::SystemList { schema: &__DECLARATION, plugins: &[#(#plugins),*], systems: &[
+                    #(#systems,)*
+                    #(__mangle::Conditional(__mangle::bind_system::<__mangle::leave_state<#states>, #name, __Host, _>(), &[]),)*
+                ], states: &[#(__mangle::StateMachine::of::<#states>()),*] };
         }
     }
 }

@@ -8,6 +8,7 @@ use syn::parse::{Parse, ParseStream};
 use syn::{DeriveInput, Expr, Path, Token, Type, parenthesized, token};
 
 use crate::attributes::{each_word, set_once, unknown};
+use crate::condition::Condition;
 use crate::errors::Errors;
 
 pub(super) struct Schema<'a> {
@@ -17,6 +18,7 @@ pub(super) struct Schema<'a> {
     pub(super) plugins: Vec<Listed>,
     pub(super) events: Vec<Type>,
     pub(super) extras: Vec<Type>,
+    pub(super) states: Vec<Type>,
     pub(super) is_plugin: bool,
     pub(super) version: Option<Expr>,
     pub(super) core: Option<Path>,
@@ -27,7 +29,7 @@ pub(super) struct Schema<'a> {
 /// A system or a plugin, with the conditions of the groups around it.
 pub(super) struct Listed {
     pub(super) ty: Type,
-    pub(super) conditions: Vec<Expr>,
+    pub(super) conditions: Vec<Condition>,
 }
 
 impl<'a> Schema<'a> {
@@ -39,9 +41,11 @@ impl<'a> Schema<'a> {
         let (mut types, mut extras, mut systems, mut plugins) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let (mut events, mut is_plugin, mut version, mut core) = (Vec::new(), false, None, None);
+        let mut states = Vec::new();
         each_word(&input.attrs, errors, |word, rest| match word.to_string().as_str() {
             "types" => read_types(rest, &mut types),
             "extra" => read_types(rest, &mut extras),
+            "states" => read_types(rest, &mut states),
             "events" => read_types(rest, &mut events),
             "systems" => read_list(rest, &mut systems),
             "plugins" => read_list(rest, &mut plugins),
@@ -53,7 +57,7 @@ impl<'a> Schema<'a> {
             }
             _ => Err(unknown(
                 word,
-                "`types(..)`, `systems(..)`, `extra(..)`, `events(..)`, `plugins(..)`, `plugin`, `version = ..` or `crate = ..`",
+                "`types(..)`, `systems(..)`, `extra(..)`, `states(..)`, `events(..)`, `plugins(..)`, `plugin`, `version = ..` or `crate = ..`",
             )),
         });
 
@@ -63,6 +67,8 @@ impl<'a> Schema<'a> {
 
         remove_repeats(&mut types, errors);
         remove_repeats(&mut extras, errors);
+        remove_repeats(&mut states, errors);
+        extras.retain(|ty| !is_stack_of_states(ty, errors));
         let start = input.attrs.first().map(|first| first.pound_token.span);
         let is_unindented = start.is_some_and(|start| start.unwrap().column() == 1);
         Some(Self {
@@ -73,6 +79,7 @@ impl<'a> Schema<'a> {
             plugins,
             events,
             extras,
+            states,
             is_plugin,
             version,
             core,
@@ -119,6 +126,15 @@ fn is_misplaced_system(ty: &Type, errors: &mut Errors) -> bool {
     true
 }
 
+/// As plain extra data, a stack would never apply its changes. `self::States` is a way out.
+fn is_stack_of_states(ty: &Type, errors: &mut Errors) -> bool {
+    let is_stack = ty.to_token_stream().to_string().replace(' ', "").starts_with("States<");
+    if is_stack {
+        errors.at(ty, "list the enum in `states(..)`, which adds its `States` to the extra data");
+    }
+    is_stack
+}
+
 fn is_method(ty: &Type, errors: &mut Errors) -> bool {
     let is_method = matches!(&segments(ty)[..], [.., owner, name]
         if owner.starts_with(char::is_uppercase) && name.starts_with(char::is_lowercase));
@@ -143,19 +159,21 @@ fn read_list(input: ParseStream<'_>, list: &mut Vec<Listed>) -> syn::Result<()> 
 
 mod keyword {
     syn::custom_keyword!(when);
+    syn::custom_keyword!(during);
 }
 
 fn read_group(
     input: ParseStream<'_>,
-    conditions: &[Expr],
+    conditions: &[Condition],
     list: &mut Vec<Listed>,
 ) -> syn::Result<()> {
     while !input.is_empty() {
-        if input.peek(keyword::when) && input.peek2(token::Paren) {
-            input.parse::<keyword::when>()?;
+        if (input.peek(keyword::when) || input.peek(keyword::during)) && input.peek2(token::Paren) {
+            let is_when = input.parse::<Ident>()? == "when";
             let group;
             parenthesized!(group in input);
-            let condition = group.parse()?;
+            let condition =
+                if is_when { group.parse()? } else { Condition::InStack(group.parse()?) };
             if group.parse::<Option<Token![=>]>>()?.is_none() {
                 return Err(group.error("expected `=>`, as in `when(playing => steer, shoot)`"));
             }

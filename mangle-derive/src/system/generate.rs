@@ -163,10 +163,9 @@ fn info(system: &System, host: &TokenStream) -> TokenStream {
             (quote!(__mangle::Some(#stage)), quote!(__mangle::None))
         }
     };
-    let when = match &options.when {
-        Some(test) => quote!(__mangle::Some(__mangle::When::new(#test))),
-        None => quote!(__mangle::None),
-    };
+    let [when, state] = [options.when.clone(), options.state_condition()]
+        .map(|test| test.map_or(quote!(__mangle::None), |test| quote!(__mangle::Some(#test))));
+    let while_paused = options.while_paused.is_some();
     let fallible = match &function.sig.output {
         ReturnType::Default => quote!(false),
         ReturnType::Type(_, ty) => {
@@ -183,6 +182,7 @@ fn info(system: &System, host: &TokenStream) -> TokenStream {
     };
     quote! {
         name: #name, type_name: #type_name, stage: #stage, event: #event, when: #when,
+        state: #state, while_paused: #while_paused,
         optional: #optional, fallible: #fallible, parallel: #parallel,
         watched: &[#(#watched),*], event_vtable: #heard,
     }

@@ -5,6 +5,7 @@ mod habits;
 mod match_arms;
 mod parse;
 mod return_values;
+mod states;
 
 use proc_macro2::TokenStream;
 use syn::ItemFn;

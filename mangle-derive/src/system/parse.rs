@@ -5,13 +5,13 @@ use quote::quote;
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::{
-    Expr, FnArg, ItemFn, Pat, PatType, Path, Token, Type, TypeParamBound, WherePredicate,
-    parse_quote,
+    FnArg, ItemFn, Pat, PatType, Path, Token, Type, TypeParamBound, WherePredicate, parse_quote,
 };
 
 use super::habits;
 use super::return_values::uses_return_values;
 use crate::attributes::{set_once, unknown, words};
+use crate::condition::{Condition, StatePattern};
 use crate::errors::Errors;
 use crate::tokens::{bare, last_segment, mentions, reference, spanning, support};
 
@@ -29,7 +29,10 @@ pub(super) struct System {
 #[derive(Default)]
 pub(super) struct Options {
     pub(super) stage: Option<Path>,
-    pub(super) when: Option<Expr>,
+    pub(super) when: Option<Condition>,
+    /// `during`, `on_enter` or `on_exit`, and its states.
+    pub(super) state: Option<(Ident, StatePattern)>,
+    pub(super) while_paused: Option<Ident>,
     pub(super) optional: bool,
     pub(super) parallel: bool,
     pub(super) core: Option<Path>,
@@ -79,6 +82,11 @@ impl System {
         errors.keep(words(tokens, |word, rest| match word.to_string().as_str() {
             "stage" => set_once(&mut options.stage, word, rest),
             "when" => set_once(&mut options.when, word, rest),
+            "during" | "on_enter" | "on_exit" => options.read_state(word, rest),
+            "while_paused" => {
+                options.while_paused = Some(word.clone());
+                Ok(())
+            }
             "crate" => set_once(&mut options.core, word, rest),
             "optional" => {
                 options.optional = true;
@@ -94,7 +102,7 @@ impl System {
             )),
             _ => Err(unknown(
                 word,
-                "`stage = ..`, `when = ..`, `optional`, `parallel` or `crate = ..`",
+                "`stage = ..`, `when = ..`, `during = ..`, `on_enter = ..`, `on_exit = ..`, `while_paused`, `optional`, `parallel` or `crate = ..`",
             )),
         }));
         if let Some(stage) = options.stage.take_if(|stage| stage.is_ident("Startup")) {
@@ -157,6 +165,7 @@ impl System {
         if let (Some(stage), Some(_)) = (&options.stage, &event) {
             errors.at(stage, "a receiver runs on its event, so it can't have a `stage`");
         }
+        options.apply_state(&support, &mut event, errors);
         if let (true, syn::ReturnType::Type(_, ty)) = (options.parallel, &function.sig.output) {
             errors.at(ty, "a parallel system returns nothing: an error couldn't stop the rows on other threads");
             options.parallel = false;

@@ -104,6 +104,7 @@ impl Editor<'_> {
         };
         if restored.is_err() || !keeps_contents {
             self.drop_newcomers(&play.rows, false);
+            self.registry.set_paused(false);
             // By name, since only a game with sound has the event.
             _ = self.reflect(|it| it.emit(None, "StopMusic", &Value::Struct(Vec::new())));
         }

@@ -99,6 +99,7 @@ impl<B: Copy + PartialEq> Buttons<B> {
                     entry.pending -= toggles;
                 }
                 Phase::AfterSteps => {}
+                Phase::Paused => (entry.step.held, entry.pending) = (entry.frame.held, 0),
             }
         }
     }

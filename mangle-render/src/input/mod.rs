@@ -80,7 +80,7 @@ fn begin_step(#[extra] devices: &mut Devices) {
     devices.enter_phase(Phase::FixedStep);
 }
 
-#[system(stage = Update)]
-fn end_steps(#[extra] devices: &mut Devices) {
-    devices.enter_phase(Phase::AfterSteps);
+#[system(stage = Update, while_paused)]
+fn end_steps(#[extra] devices: &mut Devices, cx: Context<InputPlugin>) {
+    devices.enter_phase(if cx.is_paused() { Phase::Paused } else { Phase::AfterSteps });
 }

@@ -8,6 +8,8 @@ pub(super) enum Phase {
     FrameStart,
     FixedStep,
     AfterSteps,
+    /// `AfterSteps` in a paused game, whose input no fixed step may see.
+    Paused,
 }
 
 /// Sums mouse motion or typed text, so that exactly one frame and one fixed step see each input.
@@ -40,6 +42,7 @@ impl<T: Clone + Default> Accumulator<T> {
                 self.pending.clone_from(&T::default());
             }
             Phase::AfterSteps => {}
+            Phase::Paused => self.pending.clone_from(&T::default()),
         }
     }
 }

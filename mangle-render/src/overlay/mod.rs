@@ -107,7 +107,7 @@ fn toggle_overlay(#[extra] overlay: &mut Overlay, #[extra] keys: &Keys) {
     overlay.visible ^= overlay.key.is_some_and(|key| keys.just_pressed(key));
 }
 
-#[system(stage = First)]
+#[system(stage = First, while_paused)]
 fn measure_frame(mut world: World<OverlayPlugin>, delta: Delta) {
     let overlay = world.extra_mut();
     let (visible, measurements) = (overlay.visible, overlay.measurements.take());
@@ -130,7 +130,7 @@ fn begin_step_messages(#[extra] overlay: &mut Overlay) {
     overlay.messages.begin_step();
 }
 
-#[system]
+#[system(while_paused)]
 fn end_step_messages(#[extra] overlay: &mut Overlay) {
     overlay.messages.end_steps();
 }

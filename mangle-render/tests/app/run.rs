@@ -237,3 +237,22 @@ fn options_given_later_do_not_undo_headless() {
     let (result, frames, _) = run(app.skip_unseen_frames(), Log::default());
     assert_eq!((result.map_err(|error| error.to_string()), frames), (Ok(()), 600));
 }
+
+#[test]
+fn the_app_seeds_the_random_numbers() {
+    #[system]
+    fn roll(#[extra] dice: &mut Random, #[extra] rolled: &mut u64) {
+        *rolled = dice.range(0..u64::MAX);
+    }
+    #[derive(Mangle, Default)]
+    struct Rolled(u64);
+    #[derive(Schema)]
+    #[mangle(plugins(RenderPlugin), extra(Rolled), systems(roll))]
+    struct Rolling;
+
+    let mut options = Options::default();
+    (options.headless, options.frames, options.seed) = (true, Some(1), 9);
+    let mut registry = Registry::<Rolling>::default();
+    App::new("Test").size(SIDE, SIDE).options(options).run(&mut registry).unwrap();
+    assert_eq!(registry.extra().0, Random::new(9).range(0..u64::MAX));
+}

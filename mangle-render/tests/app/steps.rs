@@ -223,3 +223,21 @@ fn steady_input_allocates_nothing() {
     (0..2).for_each(|_| play());
     assert_eq!(allocation_counter::measure(play).count_total, 0);
 }
+
+#[test]
+fn no_step_sees_what_was_pressed_in_a_pause() {
+    let mut registry = watcher();
+    let mut runner = start(&mut registry);
+    runner.registry_mut().set_paused(true);
+    for down in [true, false, true] {
+        (0..3).for_each(|device| set(runner.registry_mut(), device, down));
+    }
+    runner.registry_mut().extra_of_mut::<Mouse>().unwrap().move_to(Vec2::X);
+    runner.step(STEP).unwrap();
+    let Seen { steps, frames: [.., late] } = std::mem::take(runner.registry_mut().extra_mut());
+    assert!(steps[1].is_empty() && late[0].pressed == [true; 3]);
+
+    runner.registry_mut().set_paused(false);
+    runner.step(STEP).unwrap();
+    assert_eq!(sights(runner.registry_mut()).1, [Sight { held: [true; 3], ..Sight::default() }]);
+}

@@ -55,13 +55,16 @@ fn a_stream_that_is_switched_off_dies_out_and_can_be_restarted() {
 }
 
 #[test]
-fn the_animation_speed_and_a_freeze_hold_particles_and_hiding_does_not() {
+fn the_animation_speed_a_pause_and_a_freeze_hold_particles_and_hiding_does_not() {
     let (mut game, row) = game_of(thing(still(Emitter2d::stream(8.0))));
     assert_eq!(quads_after(&mut game, 1.0), 8);
     for (speed, quads) in [(0.0, 8), (f32::NAN, 8), (-1.0, 8), (0.5, 12)] {
         *game.extra_of_mut().unwrap() = AnimationSpeed(speed);
         assert_eq!(quads_after(&mut game, 1.0), quads);
     }
+    game.set_paused(true);
+    assert_eq!(quads_after(&mut game, 1.0), 12);
+    game.set_paused(false);
     game.set_frozen(true);
     assert_eq!(quads_after(&mut game, 1.0), 12);
     game.set_frozen(false);

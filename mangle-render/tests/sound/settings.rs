@@ -44,6 +44,16 @@ fn a_pause_holds_both_where_they_are() {
 }
 
 #[test]
+fn pausing_the_game_pauses_all_but_the_sounds_that_ignore_it() {
+    let mut studio = Studio::new();
+    studio.send(PlayMusic::new("low").with_fade(0.0)).skip(0.1).registry.set_paused(true);
+    studio.skip(SETTLE).send(PlaySound::new("high").with_ignores_pause(true));
+    assert_near(studio.hear(0.1).tones(), [0.0, 0.5]);
+    studio.registry.set_paused(false);
+    assert_near(studio.skip(SETTLE).hear(0.1).tones(), [0.5, 0.5]);
+}
+
+#[test]
 fn in_a_pause_effects_are_dropped_unless_they_ignore_it_and_music_waits() {
     let mut studio = Studio::new();
     studio.audio().paused = true;

@@ -55,6 +55,7 @@ mod scoped;
 mod signatures;
 mod snapshots;
 mod stages;
+mod states;
 mod structure_reports;
 mod threads;
 mod visitors;

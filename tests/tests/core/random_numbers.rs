@@ -7,7 +7,10 @@ use proptest::prelude::{any, proptest};
 #[test]
 fn a_seed_always_gives_the_same_numbers() {
     let mut random = Random::new(7);
-    assert_eq!([(); 2].map(|()| random.range(0..=u64::MAX)), [0xcb3190cd5313ab06, 0x15606798c5ba54ca]);
+    assert_eq!(
+        [(); 2].map(|()| random.range(0..=u64::MAX)),
+        [0xcb3190cd5313ab06, 0x15606798c5ba54ca]
+    );
     assert_eq!([(); 8].map(|()| random.range(1..=6_usize)), [6, 2, 5, 6, 3, 6, 6, 3]);
     assert_eq!(random.fraction() * 16_777_216.0, 14970977.0);
     assert_eq!(ron::from_str("(seed: 7)"), Ok(Random::new(7)));

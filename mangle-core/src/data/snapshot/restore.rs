@@ -29,6 +29,9 @@ pub(crate) struct Clock {
     pub(crate) paused: bool,
     /// How many delayed events have been posted, not counting events for transient rows.
     pub(crate) posted: u64,
+    /// Whether `set_paused(true)` is in force. `paused` is about game time alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) game_paused: bool,
 }
 
 impl Clock {
@@ -37,7 +40,17 @@ impl Clock {
         let delays = state.events.delays.borrow();
         let (game_time, paused, posted) = (delays.saved.now, delays.paused, delays.saved.posted);
         let init_stages_left = state.lifecycle.init_left.len();
-        Self { fixed_step, max_fixed_steps, owed, init_stages_left, game_time, paused, posted }
+        let game_paused = state.time.pause.is_by_call();
+        Self {
+            fixed_step,
+            max_fixed_steps,
+            owed,
+            init_stages_left,
+            game_time,
+            paused,
+            posted,
+            game_paused,
+        }
     }
 }
 
@@ -98,6 +111,7 @@ impl AnyRegistry {
             |&(child, parent): &_| state.is_transient_row(child) || state.is_transient_row(parent);
         let old_links = Vec::from_iter(state.relations.borrow().links().filter(has_transient_row));
         state.relations.get_mut().clear();
+        let drop_rows_of_lost_states = state.states_before_load();
         replace(state);
         // `delays` already has the game time and the count of posts.
         let Clock {
@@ -106,18 +120,22 @@ impl AnyRegistry {
             owed,
             init_stages_left,
             paused,
+            game_paused,
             game_time: _,
             posted: _,
         } = clock;
         state.time.clock = FixedClock { step: fixed_step, max_steps: max_fixed_steps, owed };
         state.lifecycle.init_left = &Stage::INIT[Stage::INIT.len() - init_stages_left..];
         state.events.delays.get_mut().rewind(delays, paused);
+        state.time.pause.set_by_call(game_paused);
+        state.update_state_pause();
 
         let first_new_callback = state.after_frame.len();
         let orphans = links.restore(state, &old_links);
         state.relations.get_mut().set_moved_rows(&orphans);
         let outcome = orphans.into_iter().try_for_each(|row| state.emit_to_row(Reparented, row));
         let outcome = outcome.and(state.flush()).and(state.emit_relinked());
+        let outcome = outcome.and(drop_rows_of_lost_states(state));
         let outcome = outcome.and(self.send(Restored, None));
         // Run the receivers' `after_frame` callbacks now, unless this restore is inside such a
         // callback: that could recurse without end.

@@ -4,6 +4,7 @@
 //! wait for the group's last step, and `large/` then runs the whole group on each.
 #![expect(unsafe_code, reason = "calls systems' loops, which trust their bindings")]
 
+mod paused;
 mod unrolled;
 
 use super::call::Call;

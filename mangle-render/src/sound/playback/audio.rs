@@ -32,7 +32,7 @@ pub struct Audio {
     pub effects_volume: f32,
     /// Scales what [`PlayMusic`](crate::PlayMusic) plays.
     pub music_volume: f32,
-    /// Pauses music and effects. While paused, new effects are dropped unless they [ignore the
+    /// Pauses music and effects, as pausing the game does. New effects are dropped unless they [ignore the
     /// pause](crate::PlaySound::ignores_pause), and changes of music are deferred.
     pub paused: bool,
     /// Where the sound goes. Changing the output stops the effects, and restarts the music.
@@ -64,14 +64,15 @@ impl Audio {
         self.mixer.mix(samples);
     }
 
-    pub(super) fn update(&mut self, assets: &Assets, seconds: f32) {
+    pub(super) fn update(&mut self, assets: &Assets, seconds: f32, is_game_paused: bool) {
+        let paused = self.paused || is_game_paused;
         let [master, effects, music] = [self.master_volume, self.effects_volume, self.music_volume]
             .map(|volume| clamp_or(volume, 0.0, 1.0, 0.0));
         let (effects, music) = (decibels(master * effects), decibels(master * music));
-        if self.mixer.apply(Settings { output: self.output, effects, music, paused: self.paused }) {
+        if self.mixer.apply(Settings { output: self.output, effects, music, paused }) {
             self.music.forget_voices();
         }
-        match self.paused {
+        match paused {
             true => self.effects.pause(),
             false => self.music.update(&mut self.mixer, assets),
         }

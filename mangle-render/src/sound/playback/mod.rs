@@ -44,9 +44,14 @@ fn stop_music(#[event] event: &StopMusic, #[extra] audio: &mut Audio) {
     audio.music.stop(event);
 }
 
-#[system(stage = Last)]
-fn update_audio(#[extra] audio: &mut Audio, #[extra] assets: &Assets, delta: Delta) {
-    audio.update(assets, delta.seconds());
+#[system(stage = Last, while_paused)]
+fn update_audio(
+    #[extra] audio: &mut Audio,
+    #[extra] assets: &Assets,
+    delta: Delta,
+    cx: Context<SoundPlugin>,
+) {
+    audio.update(assets, delta.seconds(), cx.is_paused());
 }
 
 /// Clamps `number` to `min..=max`, and replaces NaN with `for_nan`.

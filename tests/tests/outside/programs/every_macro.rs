@@ -80,8 +80,26 @@ fn count(#[event] amount: &u32, _: &Hostile, #[extra] total: &mut u32) {
     *total += *amount;
 }
 
+/// Data.
+#[::mangle_core::data]
+#[serde(rename = "Prize")]
+pub struct Loot(pub ::mangle_core::InState<Screen>);
+
+/// States.
+#[::mangle_core::state]
+pub enum Screen {
+    /// The first.
+    Level(u8),
+    /// A pause.
+    #[state(pauses)]
+    Paused,
+}
+
+#[::mangle_core::system(on_enter = Screen::Level(_))]
+fn begin() {}
+
 #[derive(::mangle_core::Schema)]
-#[mangle(plugin, systems(count))]
+#[mangle(plugin, types(Loot), states(Screen), systems(begin, during(Screen::Level(0) => count)))]
 struct Counting;
 
 #[derive(::mangle_core::Schema)]
