@@ -13,6 +13,7 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
     let Body::Struct(fields) = body else {
         return quote! {
             #[automatically_derived]
+            #[diagnostic::do_not_recommend]
             unsafe impl #parameters __mangle::Structure for #name #arguments #bounds {
                 type Ref<'__a> = &'__a Self;
                 type Mut<'__a> = &'__a mut Self;
@@ -50,6 +51,7 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
         }
 
         #[automatically_derived]
+        #[diagnostic::do_not_recommend]
         unsafe impl #parameters __mangle::Structure for #name #arguments #bounds {
             const IS_SPLIT: __mangle::bool = true;
 

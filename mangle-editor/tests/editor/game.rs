@@ -198,8 +198,16 @@ fn note_key(#[event] _: &KeyPressed, #[extra] tally: &mut Tally) {
     tally.keys += 1;
 }
 
+#[state]
+pub(crate) enum Screen {
+    Roaming,
+    #[state(pauses)]
+    Resting,
+}
+
 #[derive(Schema)]
 #[mangle(plugins(EditorPlugin, Render3dPlugin, ScriptPlugin), extra(Tally), events(Tick))]
+#[mangle(states(Screen))]
 #[mangle(
     types(Block, Chest, Walker, Ground, Prop, Decor, Fountain, Scenery, Level, Spark),
     systems(slide, count, note_play, note_key)

@@ -155,3 +155,19 @@ fn stop_puts_back_transient_objects_and_leaves_no_trace_of_transient_newcomers()
     let moth = named(&mut editor(&mut game), "moth");
     assert_eq!(editor(&mut game).selection(), [moth]);
 }
+
+#[test]
+fn the_inspector_shows_the_states_and_stop_ends_the_games_own_pause() {
+    let mut desk = Desk::new(LEVEL);
+    desk.click(&["▶ Play"]);
+    desk.game().extra_of_mut::<States<Screen>>().unwrap().push(Screen::Resting);
+    desk.game().set_paused(true);
+    desk.frames(2);
+    assert_eq!((desk.mode(), desk.game().is_paused()), (Mode::Playing, true));
+    desk.click(&["States<Screen>"]);
+    desk.frames(20);
+    desk.assert_shows("Resting");
+    desk.click(&["■ Stop"]);
+    assert_eq!(desk.game().extra_of::<States<Screen>>().unwrap().stack(), [Screen::Roaming]);
+    assert!(!desk.game().is_paused());
+}

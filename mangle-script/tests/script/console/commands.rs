@@ -247,3 +247,21 @@ fn what_scripts_print_and_fail_with_is_told() {
     assert_eq!(desk.ask("step"), "[Ship:0v1] 10");
     assert!(desk.line().starts_with("[Ship:0v1] script error: ship.rhai:3:"));
 }
+
+#[test]
+fn it_shows_the_states_of_a_paused_game() {
+    #[state]
+    enum Screen {
+        Sailing,
+        #[state(pauses)]
+        Map,
+    }
+    #[derive(Schema)]
+    #[mangle(states(Screen), plugins(ConsolePlugin))]
+    struct Voyage;
+
+    let mut game = Registry::<Voyage>::default();
+    game.extra_of_mut::<States<Screen>>().unwrap().push(Screen::Map);
+    let lines = transcript(&mut game, "show States<Screen>\nget stack\n".as_bytes());
+    assert_eq!(lines.iter().filter(|it| it.contains("[Sailing, Map]")).count(), 2, "{lines:?}");
+}

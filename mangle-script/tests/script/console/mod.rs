@@ -158,9 +158,9 @@ fn lines_of(reader: impl Read + Send + 'static) -> Receiver<String> {
 
 /// Runs frames until `done` gives something.
 #[track_caller]
-fn play_until<T>(
-    game: &mut Registry<Game>,
-    mut done: impl FnMut(&mut Registry<Game>) -> Option<T>,
+fn play_until<R: Schema, T>(
+    game: &mut Registry<R>,
+    mut done: impl FnMut(&mut Registry<R>) -> Option<T>,
 ) -> T {
     let start = Instant::now();
     loop {
@@ -174,7 +174,7 @@ fn play_until<T>(
 }
 
 /// All that a game answers to this input.
-fn transcript(game: &mut Registry<Game>, input: impl Read + Send + 'static) -> Vec<String> {
+fn transcript<R: Schema>(game: &mut Registry<R>, input: impl Read + Send + 'static) -> Vec<String> {
     let (replies, writer) = io::pipe().unwrap();
     let lines = lines_of(replies);
     Console::of(game).unwrap().attach(input, writer).unwrap();
