@@ -34,7 +34,7 @@
 //! | To learn about | Read |
 //! | --- | --- |
 //! | structs, flags and what matches | [`Mangle`], [`Alias`], [`Identity`] |
-//! | systems and their parameters | [`system`](macro@system), [`Context`], [`World`], [`Match`] |
+//! | systems and their parameters | [`system`](macro@system), [`Query`], [`Context`], [`World`], [`Match`] |
 //! | games and plugins | [`Schema`](macro@Schema), [`Registry`], [`Stage`] |
 //! | events | [`Registry::emit`], [`Context::post`], [`Added`], [`AnyEvent`] |
 //! | editors and debuggers | [`inspect`], [`tools`], [`tuning`] |
@@ -88,6 +88,7 @@ pub use crate::api::lend::{Match, Walk};
 #[cfg(feature = "parallel")]
 pub use crate::api::parallel::ParallelContext;
 pub use crate::api::provided::Provided;
+pub use crate::api::query::Query;
 pub use crate::api::registry::Registry;
 pub use crate::api::relatives::Relatives;
 pub use crate::api::schema::{Schema, Stores};
@@ -137,7 +138,7 @@ pub mod prelude {
 
     pub use crate::{
         Added, Alias, AnyEvent, AnyHandle, AnyRegistry, Context, Delta, Dropped, Handle, Live,
-        Mangle, Match, Part, Registry, Root, Schema, Signature, Stage, Stores, System,
+        Mangle, Match, Part, Query, Registry, Root, Schema, Signature, Stage, Stores, System,
         SystemResult, Without, World,
     };
     #[cfg(feature = "scene")]

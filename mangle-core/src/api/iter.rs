@@ -1,21 +1,22 @@
-//! The iterator over the matches of a read-only signature.
+//! The iterator over the matches of a signature.
 #![expect(unsafe_code, reason = "turns a batch's field pointers into references")]
 
 use std::iter::FusedIterator;
 
-use super::signature::ReadOnly;
+use super::signature::Signature;
 use crate::plan::planner::Plan;
 use crate::run::batch::{Batch, HAS_DENSE_COPIES};
 use crate::run::parts::cursor::{Cursor, WalkMode};
 use crate::run::parts::place::Inherited;
 use crate::run::state::State;
 
-/// The matches of a read-only signature, from [`Registry::iter`](crate::Registry::iter).
+/// The matches of a signature, from [`Registry::iter`](crate::Registry::iter) or a
+/// [`Query`](crate::Query).
 ///
 /// The iterator allocates only if parts nest more than 11 containers deep. `each` reuses its stack
 /// from call to call instead.
 #[must_use = "an iterator does nothing until it is used"]
-pub struct Iter<'a, S: ReadOnly> {
+pub struct Iter<'a, S: Signature> {
     batches: Batches<'a>,
     /// The batch's field pointers, or `None` if the batch began empty.
     fetches: Option<S::Fetches>,
@@ -56,11 +57,12 @@ impl<'a> Batches<'a> {
     }
 }
 
-impl<'a, S: ReadOnly> Iter<'a, S> {
+impl<'a, S: Signature> Iter<'a, S> {
     /// # Safety
     ///
-    /// `plan` is the plan of `S` for this state, with its types checked by `Plan::confirm`. No
-    /// field is written during `'a`.
+    /// `plan` is the plan of `S` for this state, with its types checked by `Plan::confirm`. During
+    /// `'a` the caller may access the matches in the way that `S` asks for. If the plan has a
+    /// [`Nesting`](crate::plan::clash::Nesting), each item is dropped before the next is taken.
     pub(crate) unsafe fn new(state: &'a State, plan: Plan<'a>) -> Self {
         Self { batches: Batches::new(state, plan), fetches: None }
     }
@@ -87,7 +89,7 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
         index: usize,
     ) -> Option<S::Fields<'a>> {
         let batch = &self.batches.batch;
-        // SAFETY: the match is in the batch, `S` only reads, and nothing writes during `'a`.
+        // SAFETY: the match is in the batch and is yielded only once, and `new`'s caller has access.
         unsafe {
             match S::admits::<DENSE, true>(batch, fetches, index) {
                 true => Some(S::get::<DENSE>(batch, fetches, index)),
@@ -118,7 +120,7 @@ impl<'a, S: ReadOnly> Iter<'a, S> {
     }
 }
 
-impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
+impl<'a, S: Signature> Iterator for Iter<'a, S> {
     type Item = S::Fields<'a>;
 
     #[inline]
@@ -160,6 +162,6 @@ impl<'a, S: ReadOnly> Iterator for Iter<'a, S> {
     }
 }
 
-impl<S: ReadOnly> FusedIterator for Iter<'_, S> {}
+impl<S: Signature> FusedIterator for Iter<'_, S> {}
 
-opaque_debug!(Iter<S: ReadOnly>);
+opaque_debug!(Iter<S: Signature>);

@@ -19,6 +19,7 @@ pub(crate) mod lend;
 pub(crate) mod parallel;
 pub(crate) mod parameter;
 pub(crate) mod provided;
+pub(crate) mod query;
 pub(crate) mod registry;
 pub(crate) mod relatives;
 pub(crate) mod schema;

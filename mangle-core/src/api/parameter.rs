@@ -31,7 +31,7 @@ use crate::run::time::Delta;
 #[diagnostic::on_unimplemented(
     message = "a system can't take `{Self}`",
     label = "a field is taken as `&T`, `&mut T`, or an `Option` of either",
-    note = "the other parameters are `Without<T>`, `Root`, `Live`, `AnyHandle`, `Delta`, `Provided`, `Context`, `World` and `Match`"
+    note = "the other parameters are `Without<T>`, `Root`, `Live`, `AnyHandle`, `Delta`, `Provided`, `Query`, `Context`, `World` and `Match`"
 )]
 pub unsafe trait Parameter {
     /// The value passed to the system.

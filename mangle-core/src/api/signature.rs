@@ -8,7 +8,7 @@ use crate::model::identity::Identity;
 use crate::plan::query::ParamAccess;
 use crate::run::batch::{Batch, Fetch};
 
-/// The fields that a look-up, a walk or a [`Match`](crate::Match) asks for.
+/// The fields that a look-up, a walk, a [`Query`](crate::Query) or a [`Match`](crate::Match) asks for.
 ///
 /// A signature is one entry, a tuple of up to 16, or a struct that derives
 /// [`Signature`](macro@crate::Signature). An entry is `&T`, `&mut T`, an `Option` of either,
@@ -72,7 +72,7 @@ pub unsafe trait Signature {
 /// Only this crate and its derive implement it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a read-only signature",
-    label = "to write, use `each` or `find`"
+    label = "to write, use `each` or `find`, or on a query `iter_mut` or `get_mut`"
 )]
 pub unsafe trait ReadOnly: Signature {}
 

@@ -21,7 +21,7 @@ use crate::run::parts::place::Inherited;
 use crate::run::state::State;
 
 /// A receiver may change any container, so the cursor must treat every receiver as a lender.
-const MODE: WalkMode = WalkMode { writes: true, one_by_one: true, revalidates: true };
+const MODE: WalkMode = WalkMode { one_by_one: true, revalidates: true };
 
 /// How deep an event is in the tree. `generation` counts rows from the starting row, which is 1.
 /// `frames` is the cursor's depth inside the current row: 1 on the row itself, and more on a part.

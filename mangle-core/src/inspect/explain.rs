@@ -25,6 +25,14 @@ fn explain(system: PlannedSystem, out: &mut fmt::Formatter<'_>) -> fmt::Result {
             writeln!(out, "  extra {} = None", param.name)?;
         }
     }
+    for (query, reports) in system.queries() {
+        if reports.is_empty() {
+            writeln!(out, "  query {query} matches nothing")?;
+        }
+        for MatchReport { shape, bindings, .. } in reports {
+            writeln!(out, "  query {query} matches {}{}", name(shape), listed(&bindings))?;
+        }
+    }
     if !system.bound.mode.per_match {
         return writeln!(out, "  runs once");
     }

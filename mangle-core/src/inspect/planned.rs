@@ -1,10 +1,11 @@
 //! Turns a system's compile-time plan into reports. This needs no registry.
 
 use super::matching::{Binding, MatchReport, Mismatch};
-use crate::model::shape::UNBOUND;
+use crate::model::shape::{Shape, UNBOUND};
+use crate::plan::bind;
 use crate::plan::extra::ExtraPlace;
 use crate::plan::mismatch::FailedEntries;
-use crate::plan::query::{ParamAccess, Query, Role};
+use crate::plan::query::{ParamAccess, Request, Role};
 use crate::run::bound_system::{BoundSystem, Conditional, SystemList};
 use crate::schema::declaration::{Declaration, Model};
 
@@ -64,7 +65,7 @@ impl PlannedSystem {
             let bindings = self.bindings(index, |role| !matches!(role, Role::Owner));
             return MatchReport { shape, bindings, mismatches: Vec::new() };
         }
-        let failed = FailedEntries::of(shape, &Query::new(self.bound.info.parameters)).entries;
+        let failed = FailedEntries::of(shape, &Request::new(self.bound.info.parameters)).entries;
         let failed = self.entries().filter(|(entry, _)| failed >> entry & 1 == 1);
         let mismatches = failed.map(|(_, param)| Mismatch::of_type(param, shape)).collect();
         MatchReport { shape, bindings: Vec::new(), mismatches }
@@ -79,16 +80,35 @@ impl PlannedSystem {
             .filter(|bound| !bound.is_empty())
     }
 
-    fn bindings(self, index: usize, is_wanted: impl Fn(Role) -> bool) -> Vec<Binding> {
-        let (shape, binding) = (&self.model.shapes[index], &self.bound.plan.bindings[index]);
-        let bound = self.entries().filter(|&(entry, param)| {
-            is_wanted(param.role)
-                && (binding.fields[entry] != UNBOUND || matches!(param.role, Role::Field))
-        });
-        bound
-            .map(|(entry, param)| {
-                Binding::new(param, shape, binding.fields[entry], binding.is_in_option(entry))
-            })
-            .collect()
+    /// Each query's name, with a report for each shape that it matches.
+    pub(super) fn queries(self) -> impl Iterator<Item = (&'static str, Vec<MatchReport>)> {
+        self.bound.queries().map(move |(name, query)| {
+            let shapes = self.model.shapes.iter().zip(query.plan.bindings);
+            let reports = shapes.filter(|(_, binding)| binding.matches).map(|(shape, binding)| {
+                let bindings = bound_fields(shape, binding, query.entries.iter().enumerate());
+                MatchReport { shape, bindings, mismatches: Vec::new() }
+            });
+            (name, reports.collect())
+        })
     }
+
+    fn bindings(self, index: usize, is_wanted: impl Fn(Role) -> bool) -> Vec<Binding> {
+        let entries = self.entries().filter(|(_, param)| is_wanted(param.role));
+        bound_fields(&self.model.shapes[index], &self.bound.plan.bindings[index], entries)
+    }
+}
+
+fn bound_fields(
+    shape: &'static Shape,
+    binding: &bind::Binding,
+    entries: impl Iterator<Item = (usize, &'static ParamAccess)>,
+) -> Vec<Binding> {
+    entries
+        .filter(|&(entry, param)| {
+            binding.fields[entry] != UNBOUND || matches!(param.role, Role::Field)
+        })
+        .map(|(entry, param)| {
+            Binding::new(param, shape, binding.fields[entry], binding.is_in_option(entry))
+        })
+        .collect()
 }

@@ -101,6 +101,11 @@ impl<'a> SystemReport<'a> {
         self.planned.owners().flatten()
     }
 
+    /// The name of each [`Query`](crate::Query) parameter, with the types that it matches.
+    pub fn queries(&self) -> impl Iterator<Item = (&'static str, Vec<MatchReport>)> + use<> {
+        self.planned.queries()
+    }
+
     /// Whether the system matches each type of row and part. Empty for a system that runs once.
     pub fn match_reports(&self) -> impl Iterator<Item = MatchReport> + use<> {
         self.planned.match_reports()

@@ -2,7 +2,7 @@
 #![expect(unsafe_code, reason = "erases the argument types of function pointers")]
 
 use std::marker::PhantomData;
-use std::mem::transmute;
+use std::mem::{ManuallyDrop, transmute};
 use std::ptr;
 
 use super::description::{Depth, Describe, Description, Form};
@@ -37,7 +37,7 @@ pub(crate) struct Elements {
 }
 
 /// Returns the elements of a container: [`open`] for one container type.
-pub(crate) type Open = unsafe fn(*mut u8, bool) -> Elements;
+pub(crate) type Open = unsafe fn(*mut u8) -> Elements;
 
 /// Removes elements from a container: [`remove`] for one container type.
 type Remove = unsafe fn(*mut u8, &dyn Fn(usize) -> bool);
@@ -51,6 +51,7 @@ pub(crate) struct ContainerAccess {
     pub(crate) stride: usize,
     pub(crate) is_option: bool,
     pub(crate) is_list: bool,
+    pub(crate) is_inline: bool,
 }
 
 /// A container whose elements can be parts.
@@ -69,42 +70,46 @@ pub unsafe trait Contains: Identity {
     const IS_INLINE: bool = false;
     /// Whether `remove` does anything.
     const SHRINKS: bool = false;
-    /// The elements.
-    fn elements(&self) -> &[Self::Element];
-    /// The elements, mutably.
-    fn elements_mut(&mut self) -> &mut [Self::Element];
+    /// A pointer to the elements, with the right to write them if the caller has it. Only an
+    /// `Option` borrows its elements meanwhile, so a query can enter any other container while
+    /// the system holds a reference to another field of an element.
+    ///
+    /// # Safety
+    ///
+    /// `this` points at a container that isn't mutably borrowed.
+    unsafe fn elements(this: *mut Self) -> *mut [Self::Element];
     /// Removes the elements whose index satisfies the predicate, and keeps the rest in order.
     fn remove(&mut self, _is_marked: &dyn Fn(usize) -> bool) {}
 }
 
 macro_rules! contains {
-    ($container:ty $([$length:ident])?, |$this:ident| $shared:expr, $unique:expr $(, $($more:tt)*)?) => {
+    ($container:ty $([$length:ident])?, |$this:ident| $elements:expr $(, $($more:tt)*)?) => {
         // SAFETY: these standard containers are the only owners of their elements.
         unsafe impl<T: Identity $(, const $length: usize)?> Contains for $container {
             type Element = T;
             #[inline(always)]
-            fn elements(&self) -> &[T] {
-                let $this = self;
-                $shared
-            }
-            #[inline(always)]
-            fn elements_mut(&mut self) -> &mut [T] {
-                let $this = self;
-                $unique
+            #[allow(unused_unsafe, reason = "an array needs only a cast")]
+            unsafe fn elements($this: *mut Self) -> *mut [T] {
+                // SAFETY: guaranteed by the caller.
+                unsafe { $elements }
             }
             $($($more)*)?
         }
     };
 }
 
-contains!([T; N][N], |array| array, array, const IS_INLINE: bool = true;);
-contains!(Box<[T]>, |slice| slice, slice);
+contains!([T; N][N], |array| array, const IS_INLINE: bool = true;);
+contains!(Box<[T]>, |slice| &raw mut **slice);
 contains! {
-    Box<T>, |boxed| std::slice::from_ref(boxed), std::slice::from_mut(boxed),
+    Box<T>, |boxed| ptr::slice_from_raw_parts_mut(&raw mut **boxed, 1),
     const IS_LIST: bool = false;
 }
 contains! {
-    Vec<T>, |vector| vector, vector,
+    // `as_mut_ptr` is called on a copy, since the vector itself may be borrowed for reading.
+    Vec<T>, |vector| {
+        let mut copy = ManuallyDrop::new(vector.read());
+        ptr::slice_from_raw_parts_mut(copy.as_mut_ptr(), copy.len())
+    },
     const SHRINKS: bool = true;
     fn remove(&mut self, is_marked: &dyn Fn(usize) -> bool) {
         let mut indices = 0..;
@@ -112,7 +117,7 @@ contains! {
     }
 }
 contains! {
-    Option<T>, |option| option.as_slice(), option.as_mut_slice(),
+    Option<T>, |option| ptr::from_ref((*option).as_slice()).cast_mut(),
     const IS_LIST: bool = false;
     const IS_OPTION: bool = true;
     const IS_INLINE: bool = true;
@@ -138,6 +143,7 @@ impl<C: Contains, D: Depth> Describe for Container<C, D> {
                         stride: size_of::<C::Element>(),
                         is_option: C::IS_OPTION,
                         is_list: C::IS_LIST,
+                        is_inline: C::IS_INLINE,
                     },
                 },
             )
@@ -147,18 +153,13 @@ impl<C: Contains, D: Depth> Describe for Container<C, D> {
 
 /// # Safety
 ///
-/// `container` points at a `C` that may be read, and if `writes` is set, written.
+/// `container` points at a `C` that may be read.
 #[inline]
-unsafe fn open<C: Contains>(container: *mut u8, writes: bool) -> Elements {
+unsafe fn open<C: Contains>(container: *mut u8) -> Elements {
     // SAFETY: guaranteed by the caller.
-    let elements = unsafe {
-        match writes && !C::IS_INLINE {
-            true => ptr::from_mut((*container.cast::<C>()).elements_mut()),
-            false => ptr::from_ref((*container.cast::<C>()).elements()).cast_mut(),
-        }
-    };
-    // Inline elements keep `container`'s provenance. A pointer derived from a `&mut` would become
-    // invalid as soon as an enclosing enum was read.
+    let elements = unsafe { C::elements(container.cast()) };
+    // Inline elements keep `container`'s provenance. A pointer derived from a reference would
+    // become invalid as soon as an enclosing enum was read.
     let first = if C::IS_INLINE { container.with_addr(elements.addr()) } else { elements.cast() };
     Elements { first, len: elements.len() }
 }
@@ -180,7 +181,7 @@ impl Field {
     #[inline(always)]
     pub(crate) unsafe fn payload_in(&self, field: *mut u8) -> Option<*mut u8> {
         // SAFETY: guaranteed by the caller.
-        let elements = unsafe { self.open_option?(field, false) };
+        let elements = unsafe { self.open_option?(field) };
         (elements.len == 1).then_some(elements.first)
     }
 }
@@ -232,7 +233,7 @@ impl WhenFn {
         // SAFETY: guaranteed by the caller.
         unsafe {
             let plain = Elements { first: value, len: 1 };
-            let found = if in_option { (self.open_option)(value, false) } else { plain };
+            let found = if in_option { (self.open_option)(value) } else { plain };
             found.len == 1 && (self.test)(found.first)
         }
     }

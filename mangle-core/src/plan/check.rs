@@ -4,7 +4,7 @@
 //! user's spans, so `cargo check` points at the mistake. `run/check.rs` checks whole systems.
 
 use super::planner::{Ambiguity, Summary};
-use super::query::{MAX_ENTRIES, ParamAccess, Query, Role};
+use super::query::{MAX_ENTRIES, ParamAccess, Request, Role};
 use crate::model::const_string::ConstString;
 use crate::model::description::MAX_NESTING;
 use crate::model::names::is_name;
@@ -18,6 +18,9 @@ use crate::schema::declaration::{Model, ModelError, ModelErrorKind};
 pub const fn parameters(name: &str, params: &[ParamAccess]) {
     let (mut lender, mut entries) = (None, params.len());
     count!(index in 0, params.len() => {
+        if let Role::Query(asked) = params[index].role && asked.len() > MAX_ENTRIES {
+            query(name, &params[index]).text(" has more than ").number(MAX_ENTRIES as i128).text(" entries").fail();
+        }
         if let Role::Lender(lent) = params[index].role {
             entries += lent.len();
             if lender.replace(index).is_some() {
@@ -37,6 +40,12 @@ pub const fn parameters(name: &str, params: &[ParamAccess]) {
             message.text(" takes the reference ").code(params[index].name).text(" beside ");
             message.code(params[lender].name).text(", which lends the same data: ");
             message.text("reach it through a `Match` or the `World` instead").fail();
+        }
+        if let Role::Query(_) = params[index].role {
+            let mut message = system(name);
+            message.text(" takes the query ").code(params[index].name).text(" beside ");
+            message.code(params[lender].name).text(", which lends the same data: ");
+            message.text("take fields, queries and a `Context` instead, or use only the lender").fail();
         }
     });
 }
@@ -115,7 +124,7 @@ pub const fn joined_types(model: &Model) {
 pub(crate) const fn signature(model: &Model, params: &[ParamAccess], summary: &Summary) {
     assert!(params.len() <= MAX_ENTRIES, "a signature may have at most 32 entries");
     if let Some(ambiguity) = summary.ambiguity {
-        ambiguous(ConstString::new().text("a signature"), model, &Query::new(params), ambiguity)
+        ambiguous(ConstString::new().text("a signature"), model, &Request::new(params), ambiguity)
             .fail();
     }
 }
@@ -168,15 +177,22 @@ pub(crate) const fn system(name: &str) -> ConstString {
     message
 }
 
+/// Starts a message about a system's query.
+pub(crate) const fn query(name: &str, param: &ParamAccess) -> ConstString {
+    let mut message = ConstString::new();
+    message.text("the query ").code(param.name).text(" of system ").code(name);
+    message
+}
+
 pub(crate) const fn ambiguous<'a>(
     message: &'a mut ConstString,
     model: &Model,
-    query: &Query,
+    request: &Request,
     Ambiguity { shape, entry }: Ambiguity,
 ) -> &'a mut ConstString {
     let shape = &model.shapes[shape];
     message.text(" is ambiguous on ").shape(shape).text(": ");
-    could_bind(message, &query.entries()[entry], std::slice::from_ref(shape));
+    could_bind(message, &request.entries()[entry], std::slice::from_ref(shape));
     message
 }
 

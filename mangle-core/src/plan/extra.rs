@@ -2,7 +2,7 @@
 
 use super::bind::Binder;
 use super::extra_source::{Source, may_bind_foreign, source_for};
-use super::query::{MAX_ENTRIES, ParamAccess, Query, take_first};
+use super::query::{MAX_ENTRIES, ParamAccess, Request, take_first};
 use crate::model::shape::UNBOUND;
 use crate::schema::declaration::{Declaration, MAX_SCHEMAS, Model, confirm};
 
@@ -34,7 +34,7 @@ pub(crate) struct ExtraBinding {
 
 impl ExtraBinding {
     /// Binds the query's `#[extra]` entries. `schema` is the schema that lists the system.
-    pub(crate) const fn new(model: &Model, schema: &'static Declaration, query: &Query) -> Self {
+    pub(crate) const fn new(model: &Model, schema: &'static Declaration, query: &Request) -> Self {
         let mut this = Self { places: [ExtraPlace::Nowhere; MAX_ENTRIES], error: None };
         if query.extras == 0 || model.error.is_some() {
             return this;

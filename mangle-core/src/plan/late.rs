@@ -9,7 +9,7 @@ use std::cell::OnceCell;
 use super::bind::Binding;
 use super::check;
 use super::planner::{Plan, Planner, Scratch, Summary};
-use super::query::{ParamAccess, Query};
+use super::query::{ParamAccess, Request};
 use crate::schema::declaration::Model;
 
 /// A cache of plans: a linked list that can grow through a shared reference.
@@ -43,9 +43,9 @@ impl LatePlan {
     fn new(model: &Model, params: &'static [ParamAccess]) -> Self {
         let shapes = model.shapes.len();
         let (mut bindings, mut tables) = (vec![Binding::NONE; shapes], vec![0; shapes]);
-        let (query, scratch) = (&Query::new(params), &mut vec![Scratch::NONE; shapes]);
+        let (request, scratch) = (&Request::new(params), &mut vec![Scratch::NONE; shapes]);
         let summary =
-            Planner { model, query, bindings: &mut bindings, tables: &mut tables, scratch }.run();
+            Planner { model, request, bindings: &mut bindings, tables: &mut tables, scratch }.run();
         check::signature(model, params, &summary);
         tables.truncate(summary.table_count);
         let plan = Self { params, bindings, tables, summary, rest: LatePlans::default() };

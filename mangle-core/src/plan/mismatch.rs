@@ -1,6 +1,6 @@
 //! Explains why a shape doesn't match a signature.
 
-use super::query::{ParamAccess, Query, Role};
+use super::query::{ParamAccess, Request, Role};
 use crate::model::const_string::ConstString;
 use crate::model::names::same_name;
 use crate::model::shape::Shape;
@@ -16,8 +16,8 @@ pub(crate) struct FailedEntries {
 
 impl FailedEntries {
     /// Finds the entries that a shape fails. The shape must be known not to match.
-    pub(crate) const fn of(shape: &Shape, query: &Query) -> Self {
-        let params = query.entries();
+    pub(crate) const fn of(shape: &Shape, request: &Request) -> Self {
+        let params = request.entries();
         let mut failed = Self { entries: 0, lacking: 0 };
         count!(entry in 0, params.len() => {
             let param = &params[entry];
@@ -26,7 +26,7 @@ impl FailedEntries {
                 Role::Field if !param.optional => {
                     let mut needed = 0;
                     count!(earlier in 0, entry + 1 => {
-                        let competes = query.required >> earlier & 1 == 1;
+                        let competes = request.required >> earlier & 1 == 1;
                         needed += (competes && params[earlier].key == param.key) as usize;
                     });
                     fails = shape.candidates(param.key) < needed;
@@ -45,8 +45,8 @@ impl FailedEntries {
             return failed;
         }
         // No entry fails alone: an owner is missing, or a `T` and an `Option<T>` need one field.
-        let entry = match query.required_owners {
-            0 => query.required.trailing_zeros(),
+        let entry = match request.required_owners {
+            0 => request.required.trailing_zeros(),
             owners => owners.trailing_zeros(),
         };
         Self { entries: 1_u32.wrapping_shl(entry), lacking: 0 }
@@ -58,8 +58,13 @@ impl FailedEntries {
     }
 
     /// Describes the first entry that the shape fails.
-    pub(crate) const fn describe(&self, shape: &Shape, query: &Query, message: &mut ConstString) {
-        let param = &query.entries()[self.entries.trailing_zeros() as usize];
+    pub(crate) const fn describe(
+        &self,
+        shape: &Shape,
+        request: &Request,
+        message: &mut ConstString,
+    ) {
+        let param = &request.entries()[self.entries.trailing_zeros() as usize];
         Self::describe_entry(shape, param, message);
     }
 

@@ -7,6 +7,7 @@ pub(crate) mod bind;
 #[cfg(test)]
 mod bind_tests;
 pub(crate) mod check;
+pub(crate) mod clash;
 pub(crate) mod extra;
 pub(crate) mod extra_source;
 pub(crate) mod late;

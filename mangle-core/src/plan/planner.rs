@@ -1,7 +1,7 @@
 //! Finds the shapes of a model that match one signature.
 
 use super::bind::{Binder, Binding};
-use super::query::{MAX_ENTRIES, ParamAccess, Query, Role, take_first};
+use super::query::{MAX_ENTRIES, ParamAccess, Request, Role, take_first};
 use crate::handle::MAX_TABLES;
 use crate::model::shape::{Kind, SEVERAL, Shape, UNBOUND};
 use crate::model::type_info::{Key, MASK_BITS, TypeInfo};
@@ -77,7 +77,7 @@ impl Scratch {
 /// Computes a plan. Each slice has one element for each shape of the model.
 pub(crate) struct Planner<'a> {
     pub(crate) model: &'a Model,
-    pub(crate) query: &'a Query,
+    pub(crate) request: &'a Request,
     pub(crate) bindings: &'a mut [Binding],
     pub(crate) tables: &'a mut [u16],
     pub(crate) scratch: &'a mut [Scratch],
@@ -96,14 +96,14 @@ impl Planner<'_> {
             same_columns: true,
             ambiguity: None,
         };
-        if !self.query.per_match || self.model.error.is_some() {
+        if !self.request.per_match || self.model.error.is_some() {
             return summary;
         }
-        if self.query.owners != 0 {
+        if self.request.owners != 0 {
             self.find_available_owners();
         }
         let (shapes, params, is_simple) =
-            (self.model.shapes, self.query.entries(), self.query.is_simple());
+            (self.model.shapes, self.request.entries(), self.request.is_simple());
         let (mut last_part, mut has_providers) = (NO_SHAPE, false);
         count!(block in 0, self.model.index.blocks.len() => {
             let mut candidates = self.candidates(block, params);
@@ -112,17 +112,17 @@ impl Planner<'_> {
                 let shape = &shapes[index];
                 candidates &= candidates - 1;
                 let is_allowed = match shape.kind {
-                    Kind::Row => !self.query.parts_only,
-                    _ => !self.query.rows_only,
+                    Kind::Row => !self.request.parts_only,
+                    _ => !self.request.rows_only,
                 };
-                if !is_allowed || self.query.required_owners & !self.scratch[index].available != 0 {
+                if !is_allowed || self.request.required_owners & !self.scratch[index].available != 0 {
                     continue;
                 }
                 // The first match takes the slow path, which also fills in `bound_types`.
                 if (is_simple && summary.bound != 0 && self.match_simple(index, shape, params))
                     || self.match_shape(index, shape, &mut summary)
                 {
-                    self.scratch[index].requested = self.query.owners;
+                    self.scratch[index].requested = self.request.owners;
                     has_providers |= shape.first_provider != UNBOUND;
                     if let Kind::Row = shape.kind {
                         self.add_table(index, shape, &mut summary);
@@ -134,15 +134,15 @@ impl Planner<'_> {
         });
         if last_part != NO_SHAPE {
             self.mark_ancestors(last_part, &mut summary);
-            if self.query.owners != 0 {
+            if self.request.owners != 0 {
                 self.bind_owners(&mut summary);
             }
             (summary.needs_general_loop, summary.has_parts) = (true, true);
             // The loop copies the first table's binding, but that table may only own matches.
             summary.same_columns = false;
         }
-        summary.absent = (self.query.optional | self.query.owners) & !summary.bound
-            | if has_providers { 0 } else { self.query.provided };
+        summary.absent = (self.request.optional | self.request.owners) & !summary.bound
+            | if has_providers { 0 } else { self.request.provided };
         summary
     }
 
@@ -167,7 +167,7 @@ impl Planner<'_> {
         }
         if summary.same_columns {
             let (first, this) = (&self.bindings[self.tables[0] as usize], &self.bindings[index]);
-            count!(entry in 0, self.query.len => {
+            count!(entry in 0, self.request.len => {
                 summary.same_columns &= first.fields[entry] == this.fields[entry];
             });
         }
@@ -198,18 +198,18 @@ impl Planner<'_> {
     }
 
     const fn match_shape(&mut self, index: usize, shape: &Shape, summary: &mut Summary) -> bool {
-        let query = self.query;
+        let request = self.request;
         if !shape.can_match() {
             return false;
         }
-        let mut binder = Binder::new(shape, &query.entries);
-        binder.bind(query.required, query.optional);
-        if query.required & !binder.bound != 0 {
+        let mut binder = Binder::new(shape, &request.entries);
+        binder.bind(request.required, request.optional);
+        if request.required & !binder.bound != 0 {
             return false;
         }
-        let mut without = query.without;
+        let mut without = request.without;
         while let Some(entry) = take_first(&mut without) {
-            let key = query.entries[entry].key;
+            let key = request.entries[entry].key;
             count!(field in 0, shape.fields.len() => {
                 if shape.fields[field].key == key {
                     summary.bound_types[entry] = shape.fields[field].ty;
@@ -278,11 +278,11 @@ impl Planner<'_> {
             count!(index in 0, shapes.len() => {
                 count!(edge in 0, shapes[index].edges.len() => {
                     let edge = shapes[index].edges[edge];
-                    if self.scratch[edge.to as usize].available == self.query.owners {
+                    if self.scratch[edge.to as usize].available == self.request.owners {
                         continue;
                     }
                     let through = Some(edge.through as usize);
-                    let here = owner_fields(&shapes[index], self.query, through).bound;
+                    let here = owner_fields(&shapes[index], self.request, through).bound;
                     let available = here | self.scratch[index].available;
                     let below = &mut self.scratch[edge.to as usize].available;
                     changed |= available & !*below != 0;
@@ -305,7 +305,7 @@ impl Planner<'_> {
                     if requested == 0 {
                         continue;
                     }
-                    let binder = owner_fields(&shapes[index], self.query, Some(edge.through as usize));
+                    let binder = owner_fields(&shapes[index], self.request, Some(edge.through as usize));
                     summary.record(index, &binder, binder.ambiguous & requested);
                     let passed_on = requested & !(binder.bound & !binder.binding.in_options);
                     changed |= passed_on & !self.scratch[index].requested != 0;
@@ -315,7 +315,7 @@ impl Planner<'_> {
         }
         count!(index in 0, shapes.len() => {
             if self.bindings[index].descends && shapes[index].can_match() {
-                let found = owner_fields(&shapes[index], self.query, None);
+                let found = owner_fields(&shapes[index], self.request, None);
                 summary.record(index, &found, 0);
                 self.keep_owner_fields(index, &found.binding);
             }
@@ -326,12 +326,12 @@ impl Planner<'_> {
     const fn keep_owner_fields(&mut self, index: usize, found: &Binding) {
         let (shape, binding) = (&self.model.shapes[index], &mut self.bindings[index]);
         binding.in_options |= found.in_options;
-        let mut owners = self.query.owners;
+        let mut owners = self.request.owners;
         while let Some(entry) = take_first(&mut owners) {
             binding.fields[entry] = found.fields[entry];
             count!(edge in 0, shape.edges.len() => {
                 let through = &shape.fields[shape.edges[edge].through as usize];
-                binding.owner_varies |= through.offers(self.query.entries()[entry].key);
+                binding.owner_varies |= through.offers(self.request.entries()[entry].key);
             });
         }
     }
@@ -340,15 +340,15 @@ impl Planner<'_> {
 /// Binds `#[owner]` entries to a shape's fields, except for `through`, which contains the match.
 pub(crate) const fn owner_fields<'a>(
     shape: &'a Shape,
-    query: &'a Query,
+    request: &'a Request,
     through: Option<usize>,
 ) -> Binder<'a> {
-    let mut binder = Binder::new(shape, query.entries());
+    let mut binder = Binder::new(shape, request.entries());
     if shape.can_match() {
         if let Some(field) = through {
             binder.exclude(field);
         }
-        binder.bind(0, query.owners);
+        binder.bind(0, request.owners);
     }
     binder
 }

@@ -26,6 +26,8 @@ pub(crate) enum Role {
     Context,
     /// `World`, or `Match` with the entries of its signature.
     Lender(&'static [ParamAccess]),
+    /// A `Query`, with the entries of its signature. They have a plan of their own.
+    Query(&'static [ParamAccess]),
 }
 
 /// One parameter of a system, or one entry of a signature.
@@ -42,6 +44,8 @@ pub struct ParamAccess {
     pub(crate) exhaustive: bool,
     /// For a parallel system's context: whether the system may use what queueing returns.
     pub(crate) uses_return_values: bool,
+    /// For a query: whether the system visibly never calls `iter_mut`.
+    pub(crate) avoids_iter_mut: bool,
 }
 
 impl ParamAccess {
@@ -55,6 +59,7 @@ impl ParamAccess {
             writes: false,
             exhaustive: false,
             uses_return_values: false,
+            avoids_iter_mut: false,
         }
     }
 
@@ -76,10 +81,15 @@ impl ParamAccess {
     pub const fn using_return_values(self) -> Self {
         Self { uses_return_values: true, ..self }
     }
+
+    /// Notes that the system never calls `iter_mut` on this parameter.
+    pub const fn avoiding_iter_mut(self) -> Self {
+        Self { avoids_iter_mut: true, ..self }
+    }
 }
 
 /// All the entries of a system, with a bit set of entries for each role.
-pub(crate) struct Query {
+pub(crate) struct Request {
     /// The first `len` are in use. The planner reads these fields directly, to save a call.
     pub(super) entries: [ParamAccess; MAX_ENTRIES],
     pub(super) len: usize,
@@ -98,10 +108,10 @@ pub(crate) struct Query {
     pub(crate) per_match: bool,
 }
 
-impl Query {
+impl Request {
     /// Numbers the entries: first the parameters, and then the entries of a `Match` among them.
     pub(crate) const fn new(parameters: &[ParamAccess]) -> Self {
-        let mut query = Self {
+        let mut request = Self {
             entries: [ParamAccess::plain(Role::Delta); MAX_ENTRIES],
             len: 0,
             mask: 0,
@@ -116,13 +126,13 @@ impl Query {
             parts_only: false,
             per_match: false,
         };
-        count!(index in 0, parameters.len() => { query.push(&parameters[index]) });
+        count!(index in 0, parameters.len() => { request.push(&parameters[index]) });
         count!(index in 0, parameters.len() => {
             if let Role::Lender(lent) = parameters[index].role {
-                count!(entry in 0, lent.len() => { query.push(&lent[entry]) });
+                count!(entry in 0, lent.len() => { request.push(&lent[entry]) });
             }
         });
-        query
+        request
     }
 
     const fn push(&mut self, param: &ParamAccess) {
@@ -149,7 +159,9 @@ impl Query {
                 self.required_owners |= if param.optional { 0 } else { entry };
             }
             Role::Extra => return self.extras |= entry,
-            Role::Event(_) | Role::Delta | Role::Context | Role::Lender(_) => return,
+            Role::Event(_) | Role::Delta | Role::Context | Role::Lender(_) | Role::Query(_) => {
+                return;
+            }
         }
         self.per_match = true;
     }

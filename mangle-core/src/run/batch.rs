@@ -111,7 +111,7 @@ impl<'a> Batch<'a> {
     ///
     /// # Safety
     ///
-    /// The caller has the access to the rows that `mode` asks for.
+    /// The caller has the access to the rows that `visit` and the [`Cursor`] need.
     #[inline(never)]
     pub(crate) unsafe fn visit_parts<E>(
         self,
@@ -130,7 +130,7 @@ impl<'a> Batch<'a> {
     /// # Safety
     ///
     /// The cursor was started on this batch's table, and the caller has the access to that table
-    /// that the cursor's mode asks for.
+    /// that `visit` and the [`Cursor`] need.
     #[inline(always)]
     pub(crate) unsafe fn follow<E>(
         self,

@@ -4,6 +4,7 @@ use std::any::TypeId;
 
 use super::changes::Watched;
 use super::kernel::Kernels;
+use super::queries::Queries;
 use super::reason::Reason;
 use super::stage::Stage;
 use crate::model::access::WhenFn;
@@ -11,7 +12,7 @@ use crate::model::identity::Identity;
 use crate::model::type_info::Key;
 use crate::plan::extra::{ExtraBinding, ExtraError, ExtraPlace};
 use crate::plan::planner::Plan;
-use crate::plan::query::{MAX_ENTRIES, ParamAccess, Query, Role};
+use crate::plan::query::{MAX_ENTRIES, ParamAccess, Request, Role};
 use crate::schema::declaration::{Declaration, MAX_SCHEMAS, Model};
 use crate::storage::vtable::TypeVtable;
 
@@ -72,6 +73,7 @@ impl SystemInfo {
                 Role::Handle => return Some(Reason::TakesHandle),
                 Role::Context => return Some(Reason::TakesContext),
                 Role::Lender(_) => return Some(Reason::TakesLender),
+                Role::Query(_) => return Some(Reason::TakesQuery),
             }
         });
         match self.watched {
@@ -89,6 +91,9 @@ impl SystemInfo {
                 Role::Context if self.parameters[index].uses_return_values => return Some(Reason::UsesReturnValues),
                 Role::Context => has_context = true,
                 Role::Live => has_live = true,
+                Role::Query(entries) => count!(entry in 0, entries.len() => {
+                    has_live |= matches!(entries[entry].role, Role::Live);
+                }),
                 _ => {}
             }
         });
@@ -142,7 +147,7 @@ pub struct Condition {
 impl Condition {
     /// Binds a `when` that appears in `schema`.
     pub const fn new(when: When, model: &Model, schema: &'static Declaration) -> Self {
-        let binding = ExtraBinding::new(model, schema, &Query::new(&[when.access]));
+        let binding = ExtraBinding::new(model, schema, &Request::new(&[when.access]));
         Self { when, place: binding.places[0], error: binding.error }
     }
 }
@@ -161,6 +166,8 @@ pub(crate) struct RunMode {
     pub(crate) has_lender: bool,
     /// Whether the system has a `Provided`, and so may read any field of its match.
     pub(crate) reads_any_field: bool,
+    /// Whether the system has a `Query`.
+    pub(crate) has_query: bool,
     /// Whether the system is `parallel`, and may be run so.
     pub(crate) is_parallel: bool,
     /// Bit set of the `#[owner]` entries.
@@ -170,16 +177,17 @@ pub(crate) struct RunMode {
 }
 
 impl RunMode {
-    pub(crate) const fn of(info: &SystemInfo, query: &Query) -> Self {
-        let per_match = query.per_match;
+    pub(crate) const fn of(info: &SystemInfo, request: &Request) -> Self {
+        let per_match = request.per_match;
         let mut this = Self {
             per_match,
             row_local: per_match && info.why_not_row_local().is_none(),
             has_context: false,
             has_lender: false,
             reads_any_field: false,
+            has_query: false,
             is_parallel: info.parallel && per_match && info.why_not_parallel().is_none(),
-            owners: query.owners,
+            owners: request.owners,
             exhaustive: 0,
         };
         count!(index in 0, info.parameters.len() => {
@@ -188,6 +196,7 @@ impl RunMode {
                 Role::Field if access.exhaustive && index < MAX_ENTRIES => this.exhaustive |= 1 << index,
                 Role::Context => this.has_context = true,
                 Role::Provided => this.reads_any_field = true,
+                Role::Query(_) => this.has_query = true,
                 Role::Lender(_) => (this.has_context, this.has_lender) = (true, true),
                 _ => {}
             }
@@ -201,6 +210,8 @@ pub struct BoundSystem {
     pub(crate) info: &'static SystemInfo,
     pub(crate) mode: RunMode,
     pub(crate) plan: Plan<'static>,
+    /// `Some` if the system has a `Query`.
+    pub(crate) queries: Option<&'static Queries>,
     pub(crate) kernels: Kernels,
     pub(crate) extras: ExtraBinding,
     pub(crate) condition: Option<Condition>,
@@ -216,6 +227,7 @@ impl BoundSystem {
     pub(super) fn confirm(&self, model: &Model) {
         let parameters = self.info.parameters;
         self.plan.confirm(0, parameters);
+        self.queries().for_each(|(_, query)| query.plan.confirm(0, query.entries));
         for (access, place) in parameters.iter().zip(self.extras.places) {
             place.confirm(model, access);
             if let Role::Event(event) = access.role {

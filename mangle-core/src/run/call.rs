@@ -44,7 +44,7 @@ impl<'a> Call<'a> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn batch_of(
+    pub(crate) fn batch_of(
         &self,
         bindings: &'a [Binding],
         system: Option<&'static BoundSystem>,

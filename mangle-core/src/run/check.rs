@@ -5,16 +5,17 @@
 
 use super::bound_system::{BoundSystem, Condition, Conditional, SystemList};
 use super::exhaustive::UnboundField;
+use super::queries::Queries;
 use crate::model::const_string::ConstString;
 use crate::model::names::is_name;
 use crate::model::shape::{Kind, Shape};
 use crate::model::type_info::TypeKind;
 use crate::plan::check::{
-    ambiguous, candidates, could_bind, model_error, parameters, provided, system,
+    ambiguous, candidates, could_bind, model_error, parameters, provided, query, system,
 };
 use crate::plan::extra::ExtraError;
 use crate::plan::mismatch::FailedEntries;
-use crate::plan::query::{MAX_ENTRIES, ParamAccess, Query, Role};
+use crate::plan::query::{MAX_ENTRIES, ParamAccess, Request, Role};
 use crate::schema::declaration::{Model, SchemaList};
 
 /// Checks the system that the schema itself lists at `index`.
@@ -78,7 +79,7 @@ impl<'a> Checker<'a> {
             return;
         }
         let (name, accesses) = (bound.info.name, bound.info.parameters);
-        if bound.mode.has_context || accesses.len() > MAX_ENTRIES {
+        if bound.mode.has_context || bound.mode.has_query || accesses.len() > MAX_ENTRIES {
             parameters(name, accesses);
             self.schemas_named(name, accesses);
         }
@@ -95,7 +96,7 @@ impl<'a> Checker<'a> {
             message.fail();
         }
         if let Some(ambiguity) = bound.plan.summary.ambiguity {
-            ambiguous(&mut system(name), self.model, &Query::new(accesses), ambiguity).fail();
+            ambiguous(&mut system(name), self.model, &Request::new(accesses), ambiguity).fail();
         }
         if let [watched, ..] = bound.info.watched
             && bound.plan.summary.has_parts
@@ -106,13 +107,46 @@ impl<'a> Checker<'a> {
         }
         let unmatched = bound.mode.per_match && bound.plan.tables.is_empty();
         if unmatched && self.needs_matches && !bound.info.optional {
-            self.unmatched(name, &Query::new(accesses));
+            self.unmatched(name, &Request::new(accesses));
+        }
+        if let Some(queries) = bound.queries {
+            self.queries(bound, queries);
         }
         if let Some(error) = bound.extras.error {
             self.extra(&mut system(name), accesses, error);
         }
         self.conditions(bound.condition.as_slice());
         self.conditions(conditions);
+    }
+
+    #[track_caller]
+    const fn queries(&self, BoundSystem { info, .. }: &BoundSystem, queries: &Queries) {
+        count!(index in 0, info.parameters.len() => {
+            let Some(bound) = &queries.of_parameter[index] else { continue };
+            let (param, request) = (&info.parameters[index], &Request::new(bound.entries));
+            let mut message = query(info.name, param);
+            if !request.per_match {
+                message.text(" has no entry: to visit every row, ask for `(AnyHandle, Root)`").fail();
+            }
+            if let Some(ambiguity) = bound.plan.summary.ambiguity {
+                ambiguous(&mut message, self.model, request, ambiguity).fail();
+            }
+            if bound.plan.tables.is_empty() && self.needs_matches && !info.optional {
+                self.nearest(&mut message, request);
+                message.text(" (`#[system(optional)]` allows this)").fail();
+            }
+        });
+        if let Some(clash) = &queries.clash {
+            clash.describe(&mut system(info.name), self.model, info.parameters).fail();
+        }
+        count!(index in 0, info.parameters.len() => {
+            if let Some(bound) = &queries.of_parameter[index]
+                && let Some(nesting) = &bound.nesting
+                && !info.parameters[index].avoids_iter_mut
+            {
+                nesting.describe(&mut query(info.name, &info.parameters[index]), self.model).fail();
+            }
+        });
     }
 
     #[track_caller]
@@ -143,27 +177,32 @@ impl<'a> Checker<'a> {
 
     /// Fails with the reason why a system matches no type.
     #[track_caller]
-    const fn unmatched(&self, name: &str, query: &Query) {
-        self.missing_attribute(name, query.entries());
+    const fn unmatched(&self, name: &str, request: &Request) {
+        self.missing_attribute(name, request.entries());
+        let mut message = system(name);
+        self.nearest(&mut message, request);
+        let fix =
+            if name.is_empty() { "const OPTIONAL: bool = true" } else { "#[system(optional)]" };
+        message.text(" (").code(fix).text(" allows this)").fail();
+    }
+
+    /// Appends that no type matches, and what the nearest type lacks.
+    const fn nearest(&self, message: &mut ConstString, request: &Request) {
         let mut nearest: Option<(&Shape, FailedEntries)> = None;
         count!(index in 0, self.model.shapes.len() => {
             let shape = &self.model.shapes[index];
             if shape.can_match() {
-                let miss = FailedEntries::of(shape, query);
+                let miss = FailedEntries::of(shape, request);
                 if !matches!(nearest, Some((_, best)) if !miss.is_nearer_than(&best)) {
                     nearest = Some((shape, miss));
                 }
             }
         });
-        let mut message = system(name);
         message.text(" matches no type in ").type_name(self.model.host.ty);
         if let Some((shape, miss)) = nearest {
             message.text(": the nearest is ").shape(shape).text(", which ");
-            miss.describe(shape, query, &mut message);
+            miss.describe(shape, request, message);
         }
-        let fix =
-            if name.is_empty() { "const OPTIONAL: bool = true" } else { "#[system(optional)]" };
-        message.text(" (").code(fix).text(" allows this)").fail();
     }
 
     /// Fails if a field entry's type exists only in the extra data, and so needs `#[extra]`, or

@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use super::bound_system::{BoundSystem, Condition, RunMode, SystemInfo, SystemList};
 use super::kernel::{IntoKernel, Kernel, Kernels};
 use super::lanes::fusion;
+use super::queries;
 use super::schedule::{Schedule, Steps};
 use super::state::State;
 use crate::api::schema::{NoSchema, Schema};
@@ -15,7 +16,7 @@ use crate::plan::bind::Binding;
 use crate::plan::check;
 use crate::plan::extra::ExtraBinding;
 use crate::plan::planner::{Plan, Planner, Scratch, Summary};
-use crate::plan::query::{ParamAccess, Query};
+use crate::plan::query::{ParamAccess, Request};
 use crate::schema::declaration::{Declaration, Model};
 use crate::storage::table::Table;
 
@@ -106,7 +107,7 @@ impl<const SHAPES: usize> Matches<SHAPES> {
         let (mut bindings, mut tables) = ([Binding::NONE; SHAPES], [0; SHAPES]);
         let planner = Planner {
             model,
-            query: &Query::new(accesses),
+            request: &Request::new(accesses),
             bindings: &mut bindings,
             tables: &mut tables,
             scratch: &mut [Scratch::NONE; SHAPES],
@@ -161,7 +162,10 @@ impl<K: Kernel<R>, P, R> HasAccesses for ListedSystem<K, P, R> {
 impl<K: Kernel<R>, P: Schema, R: Schema> ListedSystem<K, P, R> {
     pub(super) const BOUND: &'static BoundSystem = &{
         let plan = <<R::Compiled as Compiled>::Planned<Self>>::PLAN;
-        let system = bind(K::INFO, plan, R::MODEL, P::DECLARATION);
+        let mut system = bind(K::INFO, plan, R::MODEL, P::DECLARATION);
+        if system.mode.has_query {
+            system.queries = Some(queries::of::<Self, R>());
+        }
         BoundSystem { kernels: Kernels::of::<Self>(&system, R::MODEL), ..system }
     };
 }
@@ -172,13 +176,14 @@ const fn bind(
     model: &Model,
     schema: &'static Declaration,
 ) -> BoundSystem {
-    let query = Query::new(info.parameters);
+    let request = Request::new(info.parameters);
     BoundSystem {
         info,
-        mode: RunMode::of(info, &query),
+        mode: RunMode::of(info, &request),
         plan,
+        queries: None,
         kernels: Kernels::NONE,
-        extras: ExtraBinding::new(model, schema, &query),
+        extras: ExtraBinding::new(model, schema, &request),
         condition: match info.when {
             Some(when) => Some(Condition::new(when, model, schema)),
             None => None,

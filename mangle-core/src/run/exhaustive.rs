@@ -5,7 +5,7 @@ use crate::model::const_string::ConstString;
 use crate::model::shape::Shape;
 use crate::model::type_info::{Key, bit};
 use crate::plan::mismatch::FailedEntries;
-use crate::plan::query::{Query, Role, take_first};
+use crate::plan::query::{Request, Role, take_first};
 use crate::schema::declaration::Model;
 
 /// A field that no `#[exhaustive]` parameter of its type gets.
@@ -87,8 +87,8 @@ impl UnboundField {
         message.text(" would never get the ").type_name(access.ty).text(" in the field `");
         message.field(field).text("` of ").shape(shape);
         if field.offers(access.key) && !binding.matches {
-            let query = Query::new(accesses);
-            FailedEntries::of(shape, &query).describe(shape, &query, message.text(", which "));
+            let request = Request::new(accesses);
+            FailedEntries::of(shape, &request).describe(shape, &request, message.text(", which "));
             message.text(": add what is missing");
         } else {
             if field.offers(access.key) {

@@ -10,7 +10,8 @@
 //! 2. Rows and their slots are added, removed and moved only through `&mut State`. Systems run on
 //!    `&State`, so no row moves while any system is running.
 //! 3. At any moment, fields and extra data are accessed through only one of these: a system's
-//!    references, a `Writer`, or any number of `Reader`s. Nested systems start only from a `Writer`.
+//!    references and queries, which `plan/clash.rs` keeps apart, a `Writer`, or any number of
+//!    `Reader`s. Nested systems start only from a `Writer`.
 
 pub(crate) mod batch;
 pub(crate) mod bound_system;
@@ -29,6 +30,7 @@ pub(crate) mod leftovers;
 pub(crate) mod lifecycle;
 pub(crate) mod parts;
 pub(crate) mod profiling;
+pub(crate) mod queries;
 pub(crate) mod reason;
 pub(crate) mod schedule;
 pub(crate) mod stage;

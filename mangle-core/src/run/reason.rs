@@ -17,6 +17,8 @@ pub enum Reason {
     TakesHandle,
     /// The system takes a `Provided`, through which it may read any field.
     TakesProvided,
+    /// The system takes a `Query`, through which it reaches other rows.
+    TakesQuery,
     /// The system writes extra data.
     WritesExtra(&'static str),
     /// The system has a `#[changed]` parameter.
@@ -73,6 +75,7 @@ impl Reason {
             Self::TakesLender => "lender",
             Self::TakesHandle => "handle",
             Self::TakesProvided => "Provided",
+            Self::TakesQuery => "Query",
             Self::WritesExtra(_) => "mut extra",
             Self::WatchesChanges => "changed",
             Self::CanFail => "Result",
@@ -99,6 +102,7 @@ impl fmt::Display for Reason {
             Self::TakesLender => "it takes a `World` or a `Match`",
             Self::TakesHandle => "it takes an `AnyHandle`",
             Self::TakesProvided => "it takes a `Provided`",
+            Self::TakesQuery => "it takes a `Query`",
             Self::WritesExtra(name) => return write!(out, "it writes the extra data `{name}`"),
             Self::WatchesChanges => "it has a `#[changed]` parameter",
             Self::CanFail => "it returns a `Result`",

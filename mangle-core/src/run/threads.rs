@@ -18,7 +18,9 @@ use crate::api::context::Context;
 use crate::api::filter::{Live, Part, Root, Without};
 use crate::api::parallel::ParallelContext;
 use crate::api::parameter::{EventParam, Extra, Owner, Parameter, Reference};
+use crate::api::query::Query;
 use crate::api::schema::Schema;
+use crate::api::signature::ReadOnly;
 use crate::events::posts::worker::{self, WorkerPosts};
 use crate::handle::AnyHandle;
 use crate::model::identity::Identity;
@@ -158,7 +160,7 @@ pub(super) unsafe fn split(call: &Call<'_>, rows: Range<usize>, grain: Grain, ru
 #[diagnostic::on_unimplemented(
     message = "a parallel system can't take `{Self}`",
     label = "what it writes must be `Send`, and what it reads `Sync`",
-    note = "it can't write extra data, or take a `Provided`, a `World` or a `Match`"
+    note = "it can't write extra data or through a `Query`, or take a `Provided`, a `World` or a `Match`"
 )]
 pub unsafe trait Threaded: Parameter {}
 
@@ -187,6 +189,10 @@ threaded! {
     [] AnyHandle,
     [] Delta,
 }
+
+// SAFETY: the query only reads, and a shared reference is `Send` only if its target is `Sync`. Its
+// walks use the chunk's cursors, and `RunMode` counts its `Live` entries too.
+unsafe impl<S: ReadOnly> Threaded for Query<'_, S> where for<'a> S::Fields<'a>: Send {}
 
 /// Compiles only if `P` is `Threaded`. Always returns `true`.
 pub const fn threaded<P: Threaded>() -> bool {

@@ -12,7 +12,7 @@ use crate::model::shape::{Edge, Field, Kind, MAX_FIELDS, SEVERAL, Shape, UNBOUND
 use crate::model::type_info::{Key, MASK_BITS, NO_KEY, TypeInfo, bit};
 use crate::storage::table::{NO_TABLE, TableType};
 
-const MAX_SHAPES: usize = 8192;
+pub(crate) const MAX_SHAPES: usize = 8192;
 
 /// The size of the hash table that keeps the search for a shape from being quadratic.
 const BUCKETS: usize = 256;

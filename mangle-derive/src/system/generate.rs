@@ -131,7 +131,8 @@ fn accesses(system: &System, host: &TokenStream) -> TokenStream {
     let marks = system.parameters.iter().map(|parameter| {
         let exhaustive = parameter.is_exhaustive.then(|| quote!(.exhaustive()));
         let returns = parameter.uses_return_values.then(|| quote!(.using_return_values()));
-        quote!(#exhaustive #returns)
+        let iteration = parameter.avoids_iter_mut.then(|| quote!(.avoiding_iter_mut()));
+        quote!(#exhaustive #returns #iteration)
     });
     quote!(&[#(#parameters.named(#names) #marks),*])
 }

@@ -3,7 +3,7 @@
 //! The checks go by the spelling, since the compiler's own error would come first and be repeated.
 //! So they leave out names that a game may well give to its own type or alias, such as `Entity`.
 
-use syn::{PatType, PathSegment, Type};
+use syn::{GenericArgument, PatType, PathArguments, PathSegment, Type};
 
 use crate::tokens::{bare, option_payload};
 
@@ -29,11 +29,17 @@ fn bare_name(ty: &mut Type) -> Option<&PathSegment> {
     path.path.segments.first().filter(|_| is_bare && path.path.segments.len() == 1)
 }
 
+fn type_arguments(arguments: &PathArguments) -> usize {
+    let PathArguments::AngleBracketed(list) = arguments else { return 0 };
+    list.args.iter().filter(|argument| matches!(argument, GenericArgument::Type(_))).count()
+}
+
 fn by_reference(PathSegment { ident, arguments }: &PathSegment) -> Option<String> {
     let proper = match ident.to_string().as_str() {
         _ if arguments.is_none() => return None,
         "Context" => "mut cx: Context<Game>",
         "World" => "mut world: World<Game>",
+        "Query" => "mut ships: Query<&mut Health>",
         _ => return None,
     };
     Some(format!("`{ident}` is taken by value, as in `{proper}`"))
@@ -47,9 +53,12 @@ fn by_value(PathSegment { ident, arguments }: &PathSegment) -> Option<String> {
             ));
         }
         _ if arguments.is_none() => return None,
-        "Query" | "Single" => {
-            "a system runs for each match, so take the fields, as in `a: &A, b: &mut B`"
+        "Query" if type_arguments(arguments) > 1 => {
+            return Some(
+                "a `Query` has one argument, with the filters among its entries, as in `Query<(&A, &Marker, Without<B>)>`".to_owned(),
+            );
         }
+        "Single" => "take a `Query`, which has `single`",
         "With" => "take the field, as in `_: &T`",
         "Res" => "take extra data, as in `#[extra] score: &Score`",
         "ResMut" | "Local" => "take extra data, as in `#[extra] score: &mut Score`",

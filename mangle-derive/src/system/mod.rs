@@ -2,6 +2,7 @@
 
 mod generate;
 mod habits;
+mod iteration;
 mod match_arms;
 mod parse;
 mod return_values;

@@ -10,6 +10,7 @@ use syn::{
 };
 
 use super::habits;
+use super::iteration::avoids_iter_mut;
 use super::return_values::uses_return_values;
 use crate::attributes::{set_once, unknown, words};
 use crate::errors::Errors;
@@ -47,6 +48,8 @@ pub(super) struct Parameter {
     pub(super) shared: Option<Type>,
     /// Whether, if it is a parallel system's context, the system may use what it returns.
     pub(super) uses_return_values: bool,
+    /// Whether, if it is a query, the system visibly never calls `iter_mut`.
+    pub(super) avoids_iter_mut: bool,
 }
 
 impl Parameter {
@@ -144,6 +147,7 @@ impl System {
             };
             let uses_return_values =
                 options.parallel && uses_return_values(&argument.pat, &function.block);
+            let avoids_iter_mut = avoids_iter_mut(argument, &function.block);
             parameters.push(Parameter {
                 name,
                 ty,
@@ -152,6 +156,7 @@ impl System {
                 is_exhaustive,
                 shared,
                 uses_return_values,
+                avoids_iter_mut,
             });
         }
         if let (Some(stage), Some(_)) = (&options.stage, &event) {

@@ -71,6 +71,15 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, index: usize) {
         ui.label(format!("Matches {}", name(&fit)));
         bindings(ui, &fit.bindings);
     }
+    for (query, fits) in system.queries() {
+        if fits.is_empty() {
+            ui.label(format!("Query {query} matches nothing"));
+        }
+        for fit in fits {
+            ui.label(format!("Query {query} matches {}", name(&fit)));
+            bindings(ui, &fit.bindings);
+        }
+    }
     for (shape, ways) in system.ways() {
         ui.label(format!("Runs on {shape}"));
         note(ui, &ways.to_string().replace('`', ""));

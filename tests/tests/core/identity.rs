@@ -162,6 +162,14 @@ mod colliding {
     }
 
     #[test]
+    fn a_query_that_would_bind_the_wrong_type_is_refused() {
+        #[system]
+        fn read(_: Query<&Large>) {}
+        game!(types(Row), systems(read));
+        assert_refused(Registry::<Game>::default);
+    }
+
+    #[test]
     fn a_system_that_would_bind_the_wrong_type_is_refused() {
         #[system]
         fn read(_: &Large) {}

@@ -42,6 +42,7 @@ mod parameters;
 mod pending;
 mod plugins;
 mod provided;
+mod queries;
 mod queues;
 mod random;
 mod reflection;

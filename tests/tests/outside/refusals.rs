@@ -49,6 +49,8 @@ fn a_parallel_system_is_refused_whatever_is_not_safe_on_threads() {
         "a parallel system can't take `mangle_core::__private::Extra<&mut u8>`",
         "a parallel system can't take `&mut Rc<u32>`",
         "`Cell<u16>` cannot be shared between threads",
+        "`&mut i8` is not a read-only signature",
+        "`Cell<i16>` cannot be shared between threads",
         "`Rc<u64>` cannot be sent between threads",
     ];
     Project::new("threaded", &with_feature)

@@ -17,6 +17,7 @@ use std::ptr;
 pub use self::matched::Match;
 pub(crate) use self::matched::{MatchRef, first_entry};
 pub use self::walk::Walk;
+pub(crate) use self::walk::visit_matches;
 use super::any_registry::AnyRegistry;
 use super::iter::Iter;
 use super::registry::Registry;
@@ -150,16 +151,30 @@ impl<'a, R: Schema> View<'a, R> {
     /// During `'a`, the caller may access the row's fields in the way that `S` asks for.
     #[inline(always)]
     unsafe fn find<S: Signature>(self, handle: AnyHandle) -> Option<S::Fields<'a>> {
-        let mut batch = Batch::of_signature(self.state, self.plan::<S>().bindings);
-        let (table, row) = self.state.locate(handle.raw)?;
-        batch.set_rows(table, row..row + 1);
-        // SAFETY: the row exists and matches, and the caller guarantees access to its fields.
-        unsafe {
-            match (batch.binding.matches, batch.binding.in_options) {
-                (false, _) => None,
-                (true, 0) if HAS_DENSE_COPIES => fields::<S, true, true>(&batch, 0, row),
-                (true, _) => fields::<S, false, true>(&batch, 0, row),
-            }
+        // SAFETY: the plan is for `S`, and the caller guarantees access.
+        unsafe { find_row::<S>(self.state, self.plan::<S>(), handle) }
+    }
+}
+
+/// # Safety
+///
+/// `plan` is the confirmed plan of `S` for this state. During `'a`, the caller may access the row's
+/// fields in the way that `S` asks for.
+#[inline(always)]
+pub(crate) unsafe fn find_row<'a, S: Signature>(
+    state: &State,
+    plan: Plan<'_>,
+    handle: AnyHandle,
+) -> Option<S::Fields<'a>> {
+    let mut batch = Batch::of_signature(state, plan.bindings);
+    let (table, row) = state.locate(handle.raw)?;
+    batch.set_rows(table, row..row + 1);
+    // SAFETY: the row exists and matches, and the caller guarantees access to its fields.
+    unsafe {
+        match (batch.binding.matches, batch.binding.in_options) {
+            (false, _) => None,
+            (true, 0) if HAS_DENSE_COPIES => fields::<S, true, true>(&batch, 0, row),
+            (true, _) => fields::<S, false, true>(&batch, 0, row),
         }
     }
 }

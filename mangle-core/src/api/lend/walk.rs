@@ -14,8 +14,8 @@ use crate::model::shape::Shape;
 use crate::model::structure::Structure;
 use crate::plan::planner::Plan;
 use crate::run::batch::{Batch, HAS_DENSE_COPIES};
+use crate::run::call::Call;
 use crate::run::parts::cursor::WalkMode;
-use crate::run::state::State;
 
 /// The second argument of a [`walk`](crate::Registry::walk) closure. It can do everything that
 /// [`Context`](crate::Context) can, and also access extra data.
@@ -85,53 +85,70 @@ impl<R: Schema> Writer<'_, R> {
         outcome.is_err()
     }
 
-    /// Calls `visit` for each match. `only` limits the walk to one `(table, row)`, which must
-    /// exist. `one_by_one` gives each part a batch of its own, which `detach` needs.
+    /// [`visit_matches`] with the writer's access.
     #[inline(always)]
     fn visit<S: Signature>(
         self,
         only: Option<(usize, usize)>,
         one_by_one: bool,
-        mut visit: impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> Result<(), Stop>,
+        visit: impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let (state, plan) = (self.0.state, self.0.plan::<S>());
+        let (call, plan) = (Call::new(self.0.state, None), self.0.plan::<S>());
         self.0.note_writes::<S>();
-        let mode = WalkMode { writes: true, one_by_one, revalidates: false };
-        // SAFETY: the plan is for `S`, the writer is consumed, and each match's references end when
-        // `visit` returns.
-        unsafe {
-            let visit = &mut std::convert::identity(
-                #[cfg_attr(not(debug_assertions), inline(always))]
-                |batch: &Batch<'_>, is_dense| match HAS_DENSE_COPIES && is_dense {
-                    true => visit_batch::<S, true>(batch, &mut visit),
-                    false => visit_batch::<S, false>(batch, &mut visit),
-                },
-            );
-            // A trait object lets a debug build compile the loop over the tables only once.
-            #[cfg(debug_assertions)]
-            let visit: &mut dyn FnMut(&Batch<'_>, bool) -> _ = visit;
-            visit_batches(state, plan, only, mode, visit)
-        }
+        // SAFETY: the plan is for `S`, and the writer is consumed.
+        unsafe { visit_matches::<S>(call, plan, only, one_by_one, visit) }
+    }
+}
+
+/// Calls `visit` for each match. `only` limits the walk to one `(table, row)`, which must exist.
+/// `one_by_one` gives each part a batch of its own, which `detach` needs.
+///
+/// # Safety
+///
+/// `plan` is the confirmed plan of `S` for the call's state, and the caller may access the matches
+/// in the way that `S` asks for.
+#[inline(always)]
+pub(crate) unsafe fn visit_matches<S: Signature>(
+    call: Call<'_>,
+    plan: Plan<'_>,
+    only: Option<(usize, usize)>,
+    one_by_one: bool,
+    mut visit: impl FnMut(S::Fields<'_>, &Batch<'_>, usize) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    let mode = WalkMode { one_by_one, revalidates: false };
+    // SAFETY: promised by the caller, and each match's references end when `visit` returns.
+    unsafe {
+        let visit = &mut std::convert::identity(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |batch: &Batch<'_>, is_dense| match HAS_DENSE_COPIES && is_dense {
+                true => visit_batch::<S, true>(batch, &mut visit),
+                false => visit_batch::<S, false>(batch, &mut visit),
+            },
+        );
+        // A trait object lets a debug build compile the loop over the tables only once.
+        #[cfg(debug_assertions)]
+        let visit: &mut dyn FnMut(&Batch<'_>, bool) -> _ = visit;
+        visit_batches(call, plan, only, mode, visit)
     }
 }
 
 /// A walk's closure has asked to stop.
-struct Stop;
+pub(crate) struct Stop;
 
 /// Calls `visit` with each batch of a plan's matches, and with whether the batch is dense.
 ///
 /// # Safety
 ///
-/// The plan is for this state, and the caller has exclusive access to all fields.
+/// As for [`visit_matches`].
 #[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn visit_batches(
-    state: &State,
+    call: Call<'_>,
     plan: Plan<'_>,
     only: Option<(usize, usize)>,
     mode: WalkMode,
     visit: &mut (impl FnMut(&Batch<'_>, bool) -> Result<(), Stop> + ?Sized),
 ) -> Result<(), Stop> {
-    let mut batch = Batch::of_signature(state, plan.bindings);
+    let (state, mut batch) = (call.state, call.batch_of(plan.bindings, None));
     let only_table = only.map(|(table, _)| [table as u16]);
     let tables = only_table.as_ref().map_or(plan.tables, |table| table);
     for table in tables.iter().map(|&table| usize::from(table)) {
@@ -151,7 +168,7 @@ unsafe fn visit_batches(
 
 /// # Safety
 ///
-/// The batch is bound for `S`, and the caller has exclusive access to its matches. If `DENSE` is
+/// The batch is bound for `S`, and the caller has that access to its matches. If `DENSE` is
 /// set, the matches are rows, with no bound field inside an `Option`.
 #[inline(always)]
 unsafe fn visit_batch<S: Signature, const DENSE: bool>(

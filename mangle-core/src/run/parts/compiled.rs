@@ -19,7 +19,7 @@ use crate::model::access::Elements;
 use crate::model::shape::{Edge, Field, Kind, Shape, UNBOUND};
 use crate::plan::bind::Binding;
 use crate::plan::planner::{Plan, owner_fields};
-use crate::plan::query::{MAX_ENTRIES, Query, take_first};
+use crate::plan::query::{MAX_ENTRIES, Request, take_first};
 use crate::run::batch::Batch;
 use crate::run::bound_system::BoundSystem;
 use crate::run::call::Call;
@@ -157,9 +157,9 @@ impl<B: StaticSystem, I: ShapeIndex, R: ConstRange> EdgePlan<B, I, R> {
     /// For each `#[owner]` entry, the field of this shape that it binds, if any: the field, its
     /// index, and whether it is an `Option` of the entry's type.
     const OWNER_FIELDS: &'static [Option<(Field, usize, bool)>; MAX_OWNERS] = &{
-        let (mut fields, query) = ([None; MAX_OWNERS], Query::new(B::SYSTEM.info.parameters));
-        let binding = owner_fields(Self::SHAPE, &query, Some(Self::THROUGH)).binding;
-        let (mut owners, mut rank) = (query.owners, 0);
+        let (mut fields, request) = ([None; MAX_OWNERS], Request::new(B::SYSTEM.info.parameters));
+        let binding = owner_fields(Self::SHAPE, &request, Some(Self::THROUGH)).binding;
+        let (mut owners, mut rank) = (request.owners, 0);
         while let Some(entry) = take_first(&mut owners) {
             let (index, in_option) = (binding.fields[entry] as usize, binding.is_in_option(entry));
             if binding.fields[entry] != UNBOUND {
@@ -376,7 +376,7 @@ unsafe fn visit_edge<B: StaticSystem, I: ShapeIndex, R: ConstRange>(
                 let (from, container) = ((row.index, *inherited), (I::VALUE, value));
                 return row.call.finish_with_cursor(B::SYSTEM, row.table, from, container);
             }
-            let Elements { first, len } = (access.open)(value, true);
+            let Elements { first, len } = (access.open)(value);
             if len == 0 {
                 return Ok(());
             }

@@ -15,7 +15,7 @@ use crate::model::access::Elements;
 use crate::model::shape::{Kind, Shape, UNBOUND};
 use crate::plan::bind::Binding;
 use crate::plan::planner::owner_fields;
-use crate::plan::query::Query;
+use crate::plan::query::Request;
 use crate::run::bound_system::BoundSystem;
 use crate::run::state::State;
 
@@ -42,10 +42,9 @@ pub(crate) struct PartRun {
     pub(crate) len: usize,
 }
 
-/// What the caller of a walk does with the matches. By default it only reads them.
+/// What the caller of a walk does with the matches.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct WalkMode {
-    pub(crate) writes: bool,
     /// Yield runs of one match, so that the frames tell `detach` which element is meant.
     pub(crate) one_by_one: bool,
     /// Recompute the frames before each step, because any container may change between matches.
@@ -56,7 +55,7 @@ impl WalkMode {
     #[inline(always)]
     pub(crate) fn of(system: &BoundSystem) -> Self {
         let mode = &system.mode;
-        Self { writes: true, one_by_one: mode.has_context, revalidates: mode.has_lender }
+        Self { one_by_one: mode.has_context, revalidates: mode.has_lender }
     }
 }
 
@@ -80,9 +79,9 @@ impl ShapeFilter for [Binding] {
 
 /// The position of a walk in a range of rows of one table.
 ///
-/// The unsafe methods require that the rows exist. They borrow each container that they enter,
-/// mutably if `WalkMode::writes` is set, so no live reference may conflict with that borrow. The
-/// helpers that read or push a frame also require *valid* frames, as defined above.
+/// The unsafe methods require that the rows exist. They read each container and enum that they
+/// enter, so it must not be mutably borrowed, and write a container only to remove what was
+/// detached. The helpers that read or push a frame also require *valid* frames, as defined above.
 #[derive(Clone, Default)]
 pub(crate) struct Cursor {
     shapes: &'static [Shape],
@@ -261,8 +260,8 @@ impl Cursor {
                 (&self.shapes[frame.shape], system.plan.bindings[frame.shape]);
             if binding.owner_varies {
                 let through = shape.edges[frame.next - 1].through.into();
-                binding =
-                    owner_fields(shape, &Query::new(system.info.parameters), Some(through)).binding;
+                binding = owner_fields(shape, &Request::new(system.info.parameters), Some(through))
+                    .binding;
             }
             let index = usize::from(Some(binding.fields[entry]).filter(|&field| field != UNBOUND)?);
             let field = &shape.fields[index];
@@ -355,7 +354,7 @@ impl Cursor {
     unsafe fn elements(&self, shape: usize, value: *mut u8) -> Elements {
         match &self.shapes[shape].kind {
             // SAFETY: the caller passes a value of this shape.
-            Kind::Container { access, .. } => unsafe { (access.open)(value, self.mode.writes) },
+            Kind::Container { access, .. } => unsafe { (access.open)(value) },
             _ => Elements::default(),
         }
     }

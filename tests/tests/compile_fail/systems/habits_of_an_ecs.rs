@@ -1,7 +1,7 @@
 use mangle_core::prelude::*;
 
 #[system]
-fn walk(mut players: Query<(&mut Position, &Speed)>, time: Res<Time>) {}
+fn walk(mut players: Query<&mut Position, With<Speed>>, time: Res<Time>) {}
 
 #[system]
 fn count(mut score: Option<ResMut<Score>>) {}

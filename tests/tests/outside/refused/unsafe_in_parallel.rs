@@ -30,6 +30,12 @@ fn posts_an_rc(_: &f32, mut cx: Context<Game>) {
 #[system(parallel)]
 fn watches(#[changed] _: &f32) {}
 
+#[system(parallel)]
+fn writes_through_a_query(_: &f32, _: Query<&mut i8>) {}
+
+#[system(parallel)]
+fn queries_a_cell(_: &f32, _: Query<&Cell<i16>>) {}
+
 #[derive(Schema)]
 struct Game;
 
