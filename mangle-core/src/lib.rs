@@ -34,7 +34,7 @@
 //! | To learn about | Read |
 //! | --- | --- |
 //! | structs, flags and what matches | [`Mangle`], [`Alias`], [`data`](macro@data), [`Identity`] |
-//! | systems and their parameters | [`system`](macro@system), [`Context`], [`World`], [`Match`] |
+//! | systems and their parameters | [`system`](macro@system), [`Query`], [`Context`], [`World`], [`Match`] |
 //! | games and plugins | [`Schema`](macro@Schema), [`Registry`], [`Stage`] |
 //! | states and pausing | [`state`](macro@state), [`States`], [`InState`], [`Registry::set_paused`] |
 //! | events | [`Registry::emit`], [`Context::post`], [`Added`], [`AnyEvent`] |
@@ -91,6 +91,7 @@ pub use crate::api::lend::{Match, Walk};
 #[cfg(feature = "parallel")]
 pub use crate::api::parallel::ParallelContext;
 pub use crate::api::provided::Provided;
+pub use crate::api::query::Query;
 pub use crate::api::registry::Registry;
 pub use crate::api::relatives::Relatives;
 pub use crate::api::schema::{Schema, Stores};
@@ -142,7 +143,7 @@ pub mod prelude {
 
     pub use crate::{
         Added, Alias, AnyEvent, AnyHandle, AnyRegistry, Context, Delta, Dropped, Handle, InState,
-        Live, Mangle, Match, Part, Random, Registry, Root, Schema, Signature, Stage, States,
+        Live, Mangle, Match, Part, Query, Random, Registry, Root, Schema, Signature, Stage, States,
         Stores, System, SystemResult, Without, World,
     };
     #[cfg(feature = "scene")]

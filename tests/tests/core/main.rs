@@ -43,6 +43,7 @@ mod parameters;
 mod pending;
 mod plugins;
 mod provided;
+mod queries;
 mod queues;
 mod random;
 mod random_numbers;
