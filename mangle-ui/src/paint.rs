@@ -10,11 +10,8 @@ use crate::theme::{Skin, Theme};
 use crate::tree::{Background, Content, Node, Resolved, SCREEN};
 use crate::ui::Ui;
 
-/// In front of what a game draws on the screen layer, and behind the overlay.
-const DEPTH: f32 = 1e6;
-
 fn at(position: Vec2) -> Placement2d {
-    Placement2d { position, depth: DEPTH, ..Placement2d::IDENTITY }
+    Placement2d { position, depth: Ui::DEPTH, ..Placement2d::IDENTITY }
 }
 
 /// Draws with an opacity, on the screen layer.
@@ -168,7 +165,7 @@ impl Ui {
             let Resolved { rect, clip, .. } = node.resolved;
             let is_hidden = clip.is_some() && !node.is_in_sight();
             if let Some(row) = node.row.filter(|_| !is_hidden) {
-                canvas.mark_on_screen(row, node.visible(), DEPTH + place as f32);
+                canvas.mark_on_screen(row, node.visible(), Self::DEPTH + place as f32);
             }
             self.tree.nodes[index].resolved.color =
                 node.style.color.or(on_skin).unwrap_or(inherited);

@@ -48,6 +48,9 @@ pub struct Ui {
 }
 
 impl Ui {
+    /// The widgets' depth on the screen layer. Draw at a greater depth to cover them.
+    pub const DEPTH: f32 = 1e6;
+
     /// The look of all widgets.
     pub fn theme(&self) -> &Theme {
         &self.theme

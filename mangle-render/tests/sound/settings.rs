@@ -49,7 +49,10 @@ fn pausing_the_game_pauses_all_but_the_sounds_that_ignore_it() {
     studio.send(PlayMusic::new("low").with_fade(0.0)).skip(0.1).registry.set_paused(true);
     studio.skip(SETTLE).send(PlaySound::new("high").with_ignores_pause(true));
     assert_near(studio.hear(0.1).tones(), [0.0, 0.5]);
-    studio.registry.set_paused(false);
+    studio.audio().music_ignores_pause = true;
+    assert_near(studio.skip(SETTLE).hear(0.1).tones(), [0.5, 0.5]);
+    studio.audio().music_ignores_pause = false;
+    studio.skip(SETTLE).registry.set_paused(false);
     assert_near(studio.skip(SETTLE).hear(0.1).tones(), [0.5, 0.5]);
 }
 

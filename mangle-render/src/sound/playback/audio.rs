@@ -32,9 +32,11 @@ pub struct Audio {
     pub effects_volume: f32,
     /// Scales what [`PlayMusic`](crate::PlayMusic) plays.
     pub music_volume: f32,
-    /// Pauses music and effects, as pausing the game does. New effects are dropped unless they [ignore the
-    /// pause](crate::PlaySound::ignores_pause), and changes of music are deferred.
+    /// Pauses music and effects, as pausing the game does. New effects are dropped unless they
+    /// [ignore the pause](crate::PlaySound::ignores_pause), and changes of music are deferred.
     pub paused: bool,
+    /// Whether the music goes on in a pause, as under a menu that sets its volume.
+    pub music_ignores_pause: bool,
     /// Where the sound goes. Changing the output stops the effects, and restarts the music.
     pub output: AudioOutput,
     pub(super) effects: Effects,
@@ -69,12 +71,16 @@ impl Audio {
         let [master, effects, music] = [self.master_volume, self.effects_volume, self.music_volume]
             .map(|volume| clamp_or(volume, 0.0, 1.0, 0.0));
         let (effects, music) = (decibels(master * effects), decibels(master * music));
-        if self.mixer.apply(Settings { output: self.output, effects, music, paused }) {
+        let music_paused = paused && !self.music_ignores_pause;
+        if self.mixer.apply(Settings { output: self.output, effects, music, paused, music_paused })
+        {
             self.music.forget_voices();
         }
-        match paused {
-            true => self.effects.pause(),
-            false => self.music.update(&mut self.mixer, assets),
+        if paused {
+            self.effects.pause();
+        }
+        if !music_paused {
+            self.music.update(&mut self.mixer, assets);
         }
         self.effects.update(&mut self.mixer, assets, seconds);
     }
@@ -87,6 +93,7 @@ impl Default for Audio {
             effects_volume: 1.0,
             music_volume: 1.0,
             paused: false,
+            music_ignores_pause: false,
             output: AudioOutput::default(),
             effects: Effects::default(),
             music: Music::default(),

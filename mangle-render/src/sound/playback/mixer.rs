@@ -25,6 +25,7 @@ pub(super) struct Settings {
     pub(super) effects: Decibels,
     pub(super) music: Decibels,
     pub(super) paused: bool,
+    pub(super) music_paused: bool,
 }
 
 #[derive(Default)]
@@ -53,7 +54,7 @@ impl Mixer {
             music.set_volume(settings.music, Tween::default());
         }
         set_paused(effects, settings.paused);
-        set_paused(music, settings.paused);
+        set_paused(music, settings.music_paused);
         false
     }
 
