@@ -1,8 +1,8 @@
 //! The schema that joins the editor to a game.
 
 use mangle_core::prelude::*;
-use mangle_render::RenderPlugin;
 use mangle_render::assets::SceneInstance;
+use mangle_render::{OpeningSettings, RenderPlugin};
 use serde::{Deserialize, Serialize};
 
 use crate::Editor;
@@ -17,6 +17,7 @@ use crate::restart::{hand_over_editor, take_over_editor};
 #[derive(Schema)]
 #[mangle(plugins(RenderPlugin, HostPlugin), types(EditedScene), extra(EditorSession))]
 #[mangle(systems(freeze_for_editor, run_editor, hand_over_editor, take_over_editor))]
+#[mangle(systems(shield_settings))]
 pub struct EditorPlugin;
 
 /// Holds the scene for a game that has no `SceneInstance` of its own.
@@ -43,4 +44,12 @@ fn show_editor(registry: &mut AnyRegistry) -> SystemResult {
     editor.begin_frame();
     editor.show();
     Ok(())
+}
+
+/// What is tried out in the editor must not reach the player's settings file.
+#[system]
+fn shield_settings(#[event] event: &OpeningSettings, #[extra] session: &EditorSession) {
+    if !session.is_dismissed {
+        _ = event.0.set(());
+    }
 }

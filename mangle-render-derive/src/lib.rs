@@ -1,5 +1,7 @@
-//! The derives that make a struct the parameters of a shader. `mangle-render` exports them, and
-//! documents them on the traits of the same names.
+//! The derives for shaders and for actions. `mangle-render` exports them, and documents them on the
+//! traits of the same names.
+
+mod action;
 
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::{Span, TokenStream};
@@ -22,6 +24,22 @@ pub fn derive_post_process(input: proc_macro::TokenStream) -> proc_macro::TokenS
         .into()
 }
 
+/// Implements the trait `Action`, and `Clone` and `Copy`, for an enum.
+#[proc_macro_derive(Action, attributes(action, bind))]
+pub fn derive_action(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    action::derive(&parse_macro_input!(input), &render_crate())
+        .unwrap_or_else(Error::into_compile_error)
+        .into()
+}
+
+fn render_crate() -> Ident {
+    let name = match crate_name("mangle-render") {
+        Ok(FoundCrate::Name(name)) => name,
+        Ok(FoundCrate::Itself) | Err(_) => "mangle_render".to_owned(),
+    };
+    Ident::new(&name, Span::call_site())
+}
+
 fn derive(input: &DeriveInput, trait_name: &str) -> Result<TokenStream> {
     let (name, trait_name) = (&input.ident, format_ident!("{trait_name}"));
     let Data::Struct(data) = &input.data else {
@@ -41,11 +59,7 @@ fn derive(input: &DeriveInput, trait_name: &str) -> Result<TokenStream> {
         }
     }
     let (source, text) = (source(input)?, name.unraw().to_string());
-    let render = match crate_name("mangle-render") {
-        Ok(FoundCrate::Name(name)) => name,
-        Ok(FoundCrate::Itself) | Err(_) => "mangle_render".to_owned(),
-    };
-    let render = Ident::new(&render, Span::call_site());
+    let render = render_crate();
     Ok(quote! {
         #[automatically_derived]
         impl ::#render::#trait_name for #name {

@@ -51,11 +51,12 @@
 //! | `draco` | no | glTF meshes that Draco has compressed | |
 //! | `fbx`, `obj` | no | models from FBX and OBJ files | a C compiler, which for a browser is clang |
 //! | `sound` | no | effects and music | |
-//! | `scene` | no | its types in scenes and saves, and scenes as assets | |
+//! | `scene` | no | its types in scenes and saves, scenes as assets, and the settings file | |
 
 #[macro_use]
 mod base;
 
+mod actions;
 mod app;
 mod canvas;
 mod d2;
@@ -78,21 +79,30 @@ extern crate self as mangle_render;
 /// The items that the derives' output refers to. They may change at any time.
 #[doc(hidden)]
 pub mod __private {
-    pub use mangle_core::Provides;
+    pub use mangle_core::{self as core, Provides};
 
+    pub use crate::actions::bind::sealed::ButtonAction;
+    pub use crate::actions::{ActionInfo, Builder, SharedActionsPlugin};
     pub use crate::shaders::frame::{Recorded, ShaderInfo, ShaderSource, record};
     pub use crate::shaders::parameter::Parameter;
 }
 
 pub use mangle_assets::{self as assets, Asset, Assets};
+pub use mangle_render_derive::Action;
 pub use mangle_transform::{
     Hierarchy, Inherit, Placement2d, Transform2d, follow_owner_2d, follow_parents_2d,
 };
 
+pub use crate::actions::{
+    Action, ActionPressed, ActionReleased, ActionState, Actions, ActionsPlugin, Binding, Bindings,
+    DeviceClass, PlayerActions, PlayerActionsMut, Rebound, Slot, bind,
+};
 pub use crate::app::command_line::CommandLine;
 pub use crate::app::options::Options;
+#[cfg(feature = "scene")]
+pub use crate::app::settings::SettingsFile;
 #[doc(hidden)]
-pub use crate::app::tool_events::{Restarted, Restarting};
+pub use crate::app::tool_events::{OpeningSettings, Restarted, Restarting};
 pub use crate::app::{App, Runner};
 pub use crate::base::{Anchor, Blend, Color, Error, Filter, Image, Rect, Region};
 pub use crate::canvas::painter::{GlFunctions, GlPainter};
@@ -161,6 +171,7 @@ pub mod prelude {
     pub use crate::canvas::prelude::*;
     pub use crate::d2::prelude::*;
     pub use crate::particles::prelude::*;
+    pub use crate::{Action, ActionPressed, ActionReleased, Actions, ActionsPlugin};
     pub use crate::{
         Align, Anchor, Animation, AnimationEvent, AnimationSpeed, App, Blend, Camera2d, Canvas,
         Circle, CloseRequested, Color, CommandLine, Draw, Filter, FingerId, FingerMoved,

@@ -7,6 +7,8 @@ pub(crate) mod command_line;
 mod display;
 pub(crate) mod options;
 mod runner;
+#[cfg(feature = "scene")]
+pub(crate) mod settings;
 pub(crate) mod tool_events;
 #[cfg(debug_assertions)]
 mod watch;
@@ -67,6 +69,8 @@ pub struct App {
     headless: bool,
     skips_unseen_frames: bool,
     options: Options,
+    #[cfg(feature = "scene")]
+    settings_file: Option<settings::Opener>,
 }
 
 impl App {
@@ -82,6 +86,8 @@ impl App {
             headless: false,
             skips_unseen_frames: false,
             options,
+            #[cfg(feature = "scene")]
+            settings_file: None,
         }
     }
 

@@ -41,6 +41,8 @@ pub struct Runner<'a, R: Schema> {
     clock: Clock,
     /// If false, frames are processed but not drawn.
     pub(super) draws: bool,
+    #[cfg(feature = "scene")]
+    settings: super::settings::Kept,
     #[cfg(debug_assertions)]
     watch: Option<Box<Watch>>,
 }
@@ -63,6 +65,8 @@ impl<'a, R: Schema> Runner<'a, R> {
             display,
             clock,
             draws: true,
+            #[cfg(feature = "scene")]
+            settings: None,
             #[cfg(debug_assertions)]
             watch,
         };
@@ -109,6 +113,10 @@ impl<'a, R: Schema> Runner<'a, R> {
     pub fn step(&mut self, seconds: f32) -> Result<(), Error> {
         self.poll()?;
         self.process(seconds)?;
+        #[cfg(feature = "scene")]
+        if let Some(settings) = &mut self.settings {
+            settings.after_frame(self.registry, seconds);
+        }
         if !self.draws || self.registry.window().is_minimized() {
             self.display.platform.idle();
             return Ok(());
@@ -172,7 +180,12 @@ impl<'a, R: Schema> Runner<'a, R> {
     ///
     /// A system failed.
     pub fn shutdown(self) -> Result<(), Error> {
-        Ok(self.registry.shutdown()?)
+        let result = self.registry.shutdown();
+        #[cfg(feature = "scene")]
+        if let Some(mut settings) = self.settings {
+            settings.finish(self.registry);
+        }
+        Ok(result?)
     }
 
     fn process(&mut self, seconds: f32) -> Result<(), Error> {
@@ -188,6 +201,12 @@ impl<'a, R: Schema> Runner<'a, R> {
         let is_new_game = !canvas_of(self.registry).renderer.is_configured;
         if is_new_game {
             self.app.configure(self.registry)?;
+            #[cfg(feature = "scene")]
+            match (&mut self.settings, &self.app.settings_file) {
+                (Some(settings), _) => settings.restore(&self.app, self.registry),
+                (None, Some((file, open))) => self.settings = open(&self.app, file, self.registry),
+                (None, None) => {}
+            }
             let limit = self.display.with_renderer(|_, gl| Ok(gl.max_texture_side()))?;
             canvas_of(self.registry).images.atlas.max_side = limit;
             canvas_of(self.registry).renderer.is_configured = true;

@@ -1,4 +1,4 @@
-//! The events by which the editor carries its state across a restart of `cargo mangle watch`.
+//! The events by which the app talks to the editor, as across a restart of `cargo mangle watch`.
 
 use std::sync::{Arc, OnceLock};
 
@@ -21,3 +21,9 @@ pub struct Restarted {
     /// Whether the game's own state has been carried over.
     pub has_loaded: bool,
 }
+
+/// Sent before the player's settings file is opened. An open editor sets the cell, and the file is
+/// then left alone.
+#[doc(hidden)]
+#[derive(Debug, Default)]
+pub struct OpeningSettings(pub Arc<OnceLock<()>>);

@@ -62,9 +62,12 @@ impl Input {
 #[non_exhaustive]
 pub struct InputArriving;
 
+/// Sent after [`InputArriving`], for the touch controls, which take only what a UI has left.
+pub(crate) struct InputOffered;
+
 /// An entry of a device's queue, or of the frame's list.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Change {
+pub(crate) enum Change {
     /// In a queue it may change nothing, and an axis has its raw value.
     Input(Input),
     /// The motion of a captured mouse, or of the `MouseMoved` that follows in the list.
@@ -79,7 +82,7 @@ pub(super) enum Change {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Device {
+pub(crate) enum Device {
     Keys,
     Mouse,
     Fingers,
@@ -117,6 +120,8 @@ pub(super) struct Arrival {
 #[mangle(leaf)]
 pub struct ArrivingInput {
     pub(super) list: Vec<Arrival>,
+    /// The list after the devices have changed.
+    pub(super) delivered: Vec<Arrival>,
 }
 
 impl ArrivingInput {
@@ -138,6 +143,14 @@ impl ArrivingInput {
             };
             arrival.is_taken = take(input) && !input.is_release();
         }
+    }
+
+    /// The inputs, taken or not.
+    pub(crate) fn all(&self) -> impl Iterator<Item = Input> {
+        self.list.iter().filter_map(|arrival| match arrival.change {
+            Change::Input(input) => Some(input),
+            _ => None,
+        })
     }
 
     #[inline(never)]

@@ -7,10 +7,10 @@ use super::phase::Phase;
 const MAX_PENDING: u8 = 16;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct State {
-    pub(super) held: bool,
-    pub(super) pressed: bool,
-    pub(super) released: bool,
+pub(crate) struct State {
+    pub(crate) held: bool,
+    pub(crate) pressed: bool,
+    pub(crate) released: bool,
 }
 
 impl State {
@@ -35,7 +35,7 @@ struct Entry<B> {
 
 /// The state of each button that has been used, kept separately for frames and for fixed steps.
 #[derive(Debug)]
-pub(super) struct Buttons<B> {
+pub(crate) struct Buttons<B> {
     entries: Vec<Entry<B>>,
     phase: Phase,
 }
@@ -47,14 +47,14 @@ impl<B> Default for Buttons<B> {
 }
 
 impl<B: Copy + PartialEq> Buttons<B> {
-    pub(super) fn state(&self, button: B) -> State {
+    pub(crate) fn state(&self, button: B) -> State {
         let entry = self.entries.iter().find(|entry| entry.button == button);
         let in_step = self.phase == Phase::FixedStep;
         entry.map(|entry| if in_step { entry.step } else { entry.frame }).unwrap_or_default()
     }
 
     /// Returns whether the button's state changed.
-    pub(super) fn set(&mut self, button: B, held: bool) -> bool {
+    pub(crate) fn set(&mut self, button: B, held: bool) -> bool {
         let index = self.entries.iter().position(|entry| entry.button == button);
         let index = index.unwrap_or_else(|| {
             let up = State::default();
@@ -73,7 +73,16 @@ impl<B: Copy + PartialEq> Buttons<B> {
         changed
     }
 
-    pub(super) fn enter_phase(&mut self, phase: Phase) {
+    /// Keeps the waiting presses from the fixed steps. A step that saw a button go down still sees it
+    /// come up.
+    pub(crate) fn discard_pending(&mut self) {
+        for entry in &mut self.entries {
+            entry.step.held |= entry.frame.held;
+            entry.pending = u8::from(entry.step.held != entry.frame.held);
+        }
+    }
+
+    pub(crate) fn enter_phase(&mut self, phase: Phase) {
         self.phase = phase;
         for entry in &mut self.entries {
             match phase {

@@ -41,6 +41,10 @@ pub struct Gamepads {
     new_names: Vec<String>,
 }
 
+pub(crate) fn clamp_dead_zone(fraction: f32) -> f32 {
+    if fraction.is_nan() { 0.0 } else { fraction.clamp(0.0, 0.95) }
+}
+
 impl Default for Gamepads {
     fn default() -> Self {
         let (connected, used_ids, queue, new_names) = Default::default();
@@ -71,7 +75,7 @@ impl Gamepads {
 
     /// Sets the dead zone from the next frame on, clamped to `0.0..=0.95`.
     pub fn set_dead_zone(&mut self, fraction: f32) {
-        self.dead_zone = if fraction.is_nan() { 0.0 } else { fraction.clamp(0.0, 0.95) };
+        self.dead_zone = clamp_dead_zone(fraction);
     }
 
     /// Runs a gamepad's two motors for up to five seconds, in place of any earlier rumble. `strong`
@@ -147,6 +151,10 @@ impl Gamepads {
 
     pub(super) fn disconnect_all(&mut self) {
         self.used_ids.drain(..).for_each(|id| self.queue.push(Change::Disconnect(id)));
+    }
+
+    pub(super) fn discard_pending(&mut self) {
+        self.connected.iter_mut().for_each(|gamepad| gamepad.buttons.discard_pending());
     }
 
     pub(super) fn enter_phase(&mut self, phase: Phase) {

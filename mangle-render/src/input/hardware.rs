@@ -7,7 +7,7 @@ use super::{FingerId, GamepadAxis, GamepadButton, GamepadId};
 
 /// A trigger, or a direction of the left stick, counts as pressed above the first threshold and as
 /// released below the second. The hysteresis keeps a trembling finger from pressing twice.
-const BUTTON_THRESHOLDS: (f32, f32) = (0.55, 0.45);
+pub(crate) const BUTTON_THRESHOLDS: (f32, f32) = (0.55, 0.45);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Held {
@@ -25,7 +25,7 @@ pub(super) struct Axes {
     pub(super) id: GamepadId,
     pub(super) raw: [f32; 6],
     /// The last listed values, after the dead zone.
-    listed: [f32; 6],
+    pub(super) listed: [f32; 6],
 }
 
 #[derive(Mangle, Debug, Default)]
@@ -143,6 +143,10 @@ impl Hardware {
         for pad in self.pads.iter_mut().filter(|pad| device == Device::Gamepad(pad.id)) {
             pad.raw = [0.0; 6];
         }
+    }
+
+    pub(super) fn is_held(&self, device: Device, code: u32) -> bool {
+        self.held.iter().any(|held| held.device == device && held.code == code)
     }
 
     fn pad(&self, id: GamepadId) -> Option<usize> {

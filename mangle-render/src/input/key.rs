@@ -23,6 +23,8 @@ macro_rules! keys {
 
         #[cfg(all(feature = "window", not(target_family = "wasm")))]
         impl Key {
+            pub(crate) const GLFW: &[(Self, glfw::Key)] = &[$((Self::$name, keys!(@glfw $name $($glfw)?))),*];
+
             pub(crate) fn from_glfw(key: glfw::Key) -> Option<Self> {
                 match key {
                     $(keys!(@glfw $name $($glfw)?) => Some(Self::$name),)*
@@ -35,6 +37,18 @@ macro_rules! keys {
     (@glfw $name:ident $glfw:ident) => { glfw::Key::$glfw };
 }
 
+impl Key {
+    /// What a US keyboard prints on the key, if it is one that layouts change.
+    pub(crate) fn us_character(self) -> Option<char> {
+        let among = |first: Self, characters: &[u8]| {
+            characters.get((self as usize).checked_sub(first as usize)?).copied().map(char::from)
+        };
+        among(Self::A, b"abcdefghijklmnopqrstuvwxyz0123456789")
+            .or_else(|| among(Self::Apostrophe, b"'\\,=`[-.];/"))
+    }
+}
+
+// `us_character` relies on this order.
 keys! {
     A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z,
     Digit0 = Num0, Digit1 = Num1, Digit2 = Num2, Digit3 = Num3, Digit4 = Num4,

@@ -4,6 +4,7 @@ mod arriving;
 mod buttons;
 mod events;
 mod fingers;
+mod for_actions;
 mod gamepad;
 mod gamepads;
 mod hardware;
@@ -14,19 +15,24 @@ mod phase;
 
 use mangle_core::prelude::*;
 
-use self::arriving::{Arrival, Change};
+use self::arriving::Arrival;
 pub use self::arriving::{ArrivingInput, Input, InputArriving};
+pub(crate) use self::arriving::{Change, InputOffered};
+pub(crate) use self::buttons::Buttons;
 pub use self::events::*;
 pub use self::fingers::{Finger, FingerId, Fingers};
+use self::for_actions::Discards;
 #[cfg(any(feature = "window", target_family = "wasm"))]
 pub(crate) use self::gamepad::Rumble;
 pub use self::gamepad::{Gamepad, GamepadAxis, GamepadButton, GamepadId};
 pub use self::gamepads::Gamepads;
+pub(crate) use self::gamepads::clamp_dead_zone;
+pub(crate) use self::hardware::BUTTON_THRESHOLDS;
 use self::hardware::Hardware;
 pub use self::key::Key;
 pub use self::keys::Keys;
 pub use self::mouse::{Mouse, MouseButton};
-use self::phase::Phase;
+pub(crate) use self::phase::{Accumulator, Phase};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/input.md")]
@@ -43,7 +49,8 @@ pub(crate) struct Devices {
     pub(crate) mouse: Mouse,
     pub(crate) fingers: Fingers,
     pub(crate) gamepads: Gamepads,
-    arriving: ArrivingInput,
+    pub(crate) arriving: ArrivingInput,
+    pub(crate) discards: Discards,
     hardware: Hardware,
 }
 
@@ -76,7 +83,7 @@ impl Devices {
 
     /// Empties the devices' queues into the list of arriving input.
     fn list(&mut self) {
-        let Self { keys, mouse, fingers, gamepads, arriving, hardware } = self;
+        let Self { keys, mouse, fingers, gamepads, arriving, hardware, .. } = self;
         let dead_zone = gamepads.dead_zone();
         for queue in [&mut keys.queue, &mut mouse.queue, &mut fingers.queue, &mut gamepads.queue] {
             queue.0.iter().for_each(|&change| hardware.track(change, dead_zone, arriving));
@@ -93,19 +100,20 @@ impl Devices {
         cx: &mut Context<InputPlugin>,
     ) {
         self.enter_phase(Phase::FrameStart);
+        self.discards.last_frame = std::mem::take(&mut self.discards.this_frame);
         let Self { keys, mouse, fingers, gamepads, arriving, .. } = self;
         fingers.place_in_world(&to_world);
         let (mut motion, mut is_of_taken_finger) = (Vec2::ZERO, false);
-        for &Arrival { change, is_taken } in &arriving.list {
-            match change {
+        for Arrival { change, is_taken } in &mut arriving.list {
+            match *change {
                 Change::Imitating(finger) => {
                     is_of_taken_finger = finger.is_some_and(|id| fingers.get(id).is_none());
                 }
                 // The axis would otherwise stay where the game last saw it.
-                Change::Input(Input::GamepadMoved(id, axis, _)) if is_taken => {
+                Change::Input(Input::GamepadMoved(id, axis, _)) if *is_taken => {
                     gamepads.apply(Input::GamepadMoved(id, axis, 0.0), cx);
                 }
-                _ if is_taken || is_of_taken_finger => {}
+                _ if *is_taken || is_of_taken_finger => *is_taken = true,
                 Change::Input(input) => {
                     keys.apply(input, cx);
                     mouse.apply(input, motion, &to_world, cx);
@@ -119,6 +127,7 @@ impl Devices {
                 Change::ReleaseAll(_) => {}
             }
         }
+        std::mem::swap(&mut arriving.list, &mut arriving.delivered);
         arriving.list.clear();
         mouse.world_position = to_world(mouse.position());
     }
@@ -134,6 +143,7 @@ impl Devices {
 fn list_input(#[extra] devices: &mut Devices, mut cx: Context<InputPlugin>) {
     devices.list();
     cx.post(InputArriving);
+    cx.post(InputOffered);
 }
 
 #[system(stage = PreFixedUpdate)]

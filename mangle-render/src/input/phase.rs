@@ -3,7 +3,7 @@
 /// The part of the frame that is running. Only `FixedStep` reads the fixed steps' copy of the
 /// input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Phase {
+pub(crate) enum Phase {
     #[default]
     FrameStart,
     FixedStep,
@@ -12,7 +12,7 @@ pub(super) enum Phase {
 
 /// Sums mouse motion or typed text, so that exactly one frame and one fixed step see each input.
 #[derive(Debug, Default)]
-pub(super) struct Accumulator<T> {
+pub(crate) struct Accumulator<T> {
     frame: T,
     /// Input that no fixed step has seen yet.
     pending: T,
@@ -21,16 +21,20 @@ pub(super) struct Accumulator<T> {
 }
 
 impl<T: Clone + Default> Accumulator<T> {
-    pub(super) fn get(&self) -> &T {
+    pub(crate) fn get(&self) -> &T {
         if self.phase == Phase::FixedStep { &self.step } else { &self.frame }
     }
 
-    pub(super) fn record(&mut self, add: impl Fn(&mut T)) {
+    pub(crate) fn record(&mut self, add: impl Fn(&mut T)) {
         add(&mut self.frame);
         add(&mut self.pending);
     }
 
-    pub(super) fn enter_phase(&mut self, phase: Phase) {
+    pub(crate) fn discard_pending(&mut self) {
+        self.pending.clone_from(&T::default());
+    }
+
+    pub(crate) fn enter_phase(&mut self, phase: Phase) {
         self.phase = phase;
         // `clone_from` empties a string without freeing its allocation.
         match phase {

@@ -17,7 +17,7 @@ pub(crate) use self::ui_support::Clipboard;
 use self::ui_support::Filters;
 pub use self::ui_support::{CursorShape, SignalFilter};
 use crate::base::{Image, Rect, Viewport};
-use crate::input::FingerId;
+use crate::input::{FingerId, Key};
 
 /// How the [screen](crate::Canvas::screen) responds when the window is resized.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -108,6 +108,7 @@ pub struct Window {
     /// The fingers that are down, and which of them acts as the mouse.
     fingers: Vec<FingerId>,
     mouse_finger: Option<FingerId>,
+    key_labels: Vec<(Key, char)>,
     pub(crate) close_requested: bool,
     /// The `(size, is_focused, is_minimized)` of the last frame. `None` until the first frame,
     /// which therefore posts no change events.

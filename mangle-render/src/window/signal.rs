@@ -57,7 +57,8 @@ pub enum WindowSignal {
     /// A key came up.
     KeyReleased(Key),
     /// The character that the keyboard layout puts on a key, such as `'z'` on [`Key::Y`] in German.
-    /// Sent before each press of such a key, for shortcuts that are defined by letter.
+    /// Sent before each press of such a key, for shortcuts that are defined by letter. A browser may
+    /// also send it for every key when the page gets the focus.
     KeyLabeled(Key, char),
     /// The modifiers changed.
     ModifiersChanged(Modifiers),
@@ -144,7 +145,8 @@ impl WindowSignal {
             Self::KeyPressed(key) => game.devices().keys.press(key),
             Self::KeyRepeated(key) => game.devices().keys.repeat(key),
             Self::KeyReleased(key) => game.devices().keys.release(key),
-            Self::KeyLabeled(..) | Self::ModifiersChanged(_) => {}
+            Self::KeyLabeled(key, label) => window.set_key_label(key, label),
+            Self::ModifiersChanged(_) => {}
             Self::TextTyped(typed) => game.devices().keys.type_text(typed.encode_utf8(&mut [0; 4])),
             Self::MousePressed(button) => game.devices().mouse.press(button),
             Self::MouseReleased(button) => game.devices().mouse.release(button),

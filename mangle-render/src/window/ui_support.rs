@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::{Window, WindowSignal};
+use crate::input::Key;
 
 /// How the cursor looks over the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -85,6 +86,19 @@ impl Window {
         let filter = SignalFilter(Arc::new(Mutex::new(filter)));
         self.filters.0.push(Arc::downgrade(&filter.0));
         filter
+    }
+
+    /// The character that the player's keyboard layout puts on a key, such as `'z'` on [`Key::Y`]
+    /// in German. A browser that doesn't tell its layout gives it only once the key was pressed.
+    pub fn key_label(&self, key: Key) -> Option<char> {
+        self.key_labels.iter().find(|known| known.0 == key).map(|known| known.1)
+    }
+
+    pub(crate) fn set_key_label(&mut self, key: Key, label: char) {
+        match self.key_labels.iter_mut().find(|known| known.0 == key) {
+            Some(known) => known.1 = label,
+            None => self.key_labels.push((key, label)),
+        }
     }
 
     /// The clipboard's text, as it was last [set](Self::set_clipboard) or

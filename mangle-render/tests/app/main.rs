@@ -1,5 +1,6 @@
 //! The application loop and input.
 
+mod actions;
 #[cfg(target_os = "linux")]
 mod drivers;
 mod fingers;
@@ -8,11 +9,13 @@ mod heard;
 mod interface;
 mod keys;
 mod mouse;
+mod rebinding;
 mod run;
 mod steps;
 #[path = "../support/mod.rs"]
 mod support;
 mod taking;
+mod touch_controls;
 mod window;
 
 use std::path::Path;

@@ -147,6 +147,13 @@ export class Page {
   }
 
   #listenToKeys() {
+    // Only some browsers tell the layout, and not in a frame of another site.
+    const labelKeys = () => /** @type {any} */ (navigator).keyboard?.getLayoutMap().then(
+      (/** @type {Map<string, string>} */ keys) => keys.forEach((key, text) => this.#push('keyLabeled', { text, number: key.codePointAt(0) })),
+      () => {},
+    );
+    labelKeys();
+    addEventListener('focus', labelKeys);
     addEventListener('keydown', (event) => {
       if (mangle.isStopped()) return;
       const { code: text, key } = event;

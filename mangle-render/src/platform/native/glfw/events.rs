@@ -24,6 +24,19 @@ pub(super) fn resized(window: &glfw::Window) -> WindowSignal {
     }
 }
 
+/// Tells the window the keyboard's layout. GLFW has no event for a change of layout.
+pub(super) fn label_keys(game: &mut dyn RenderExtras) {
+    for &(key, glfw_key) in Key::GLFW {
+        // Asking for the name of a key that the keyboard lacks is an error.
+        if key.us_character().is_some()
+            && glfw_key.get_scancode().is_some()
+            && let Some(label) = glfw_key.get_name().and_then(|name| name.chars().next())
+        {
+            game.window().set_key_label(key, label);
+        }
+    }
+}
+
 pub(super) fn forward(
     event: &WindowEvent,
     window: &glfw::Window,
@@ -35,7 +48,10 @@ pub(super) fn forward(
         | WindowEvent::FramebufferSize(..)
         | WindowEvent::ContentScale(..) => resized(window),
         WindowEvent::Iconify(minimized) => WindowSignal::Minimized(minimized),
-        WindowEvent::Focus(focused) => WindowSignal::Focused(focused),
+        WindowEvent::Focus(focused) => {
+            label_keys(game);
+            WindowSignal::Focused(focused)
+        }
         WindowEvent::Close => WindowSignal::CloseRequested,
         WindowEvent::CursorPos(x, y) => match (DVec2::new(x, y), captured_at) {
             (point, None) => WindowSignal::CursorMoved(point.as_vec2()),
@@ -54,6 +70,9 @@ pub(super) fn forward(
             match action {
                 Action::Press => {
                     if let Some(label) = glfw_key.get_name().and_then(|name| name.chars().next()) {
+                        if game.window().key_label(key).is_some_and(|known| known != label) {
+                            label_keys(game);
+                        }
                         WindowSignal::KeyLabeled(key, label).apply(game);
                     }
                     WindowSignal::KeyPressed(key)

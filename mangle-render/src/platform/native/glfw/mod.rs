@@ -82,6 +82,9 @@ impl Platform for Desktop {
         if self.apply_settings(game.window())? || is_new_game {
             events::resized(&self.window).apply(game);
         }
+        if is_new_game {
+            events::label_keys(game);
+        }
         settings::sync_clipboard(&mut self.window, &mut game.window().clipboard);
         self.library.glfw.poll_events();
         for (_, event) in glfw::flush_messages(&self.events) {
