@@ -32,14 +32,13 @@ fn take_input(
     #[extra] input: &mut ArrivingInput,
     #[extra] canvas: &mut Canvas,
     #[extra] window: &mut Window,
-    delta: Delta,
     mut cx: Context<UiPlugin>,
 ) {
     ui.discard();
     ui.screen_height = canvas.size().y;
     let is_frozen = cx.is_frozen() && cx.frames_to_step() == 0;
     let mut router = Router::new(ui, canvas, window);
-    router.pass_time(delta.seconds());
+    router.pass_time(cx.real_delta().seconds());
     input.take_if(|input| if is_frozen { router.overlook(input) } else { router.route(input) });
     ui.input.feedback.drain(..).for_each(|feedback| cx.post(feedback));
 }

@@ -101,6 +101,8 @@ pub(crate) struct Node {
     /// Whether the game has asked this scope about the player's going back.
     pub(crate) hears_back: bool,
     pub(crate) wants_focus: bool,
+    /// Whether the node is the slot of a binding.
+    pub(crate) can_be_emptied: bool,
     /// For an open drop-down, the box that it hangs from.
     pub(crate) hangs_from: Option<Rect>,
     /// The row that the node shows.

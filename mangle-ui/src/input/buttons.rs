@@ -1,7 +1,7 @@
 //! The keyboard and gamepads.
 
 use mangle_core::prelude::*;
-use mangle_render::{GamepadAxis, GamepadButton, Input, Key};
+use mangle_render::{GamepadAxis, GamepadButton, Input, Key, Window};
 
 use super::editing::Reach;
 use super::{Edit, Router, Sense, UiFeedback};
@@ -73,6 +73,7 @@ enum Command {
     Page(f32),
     Accept,
     Back,
+    Empty,
 }
 
 fn command_of_key(key: Key) -> Option<Command> {
@@ -86,6 +87,7 @@ fn command_of_key(key: Key) -> Option<Command> {
         Key::PageDown => Command::Page(1.0),
         Key::Enter | Key::KeypadEnter | Key::Space => Command::Accept,
         Key::Escape => Command::Back,
+        Key::Delete | Key::Backspace => Command::Empty,
         _ => return None,
     })
 }
@@ -99,6 +101,7 @@ fn command_of_button(button: GamepadButton) -> Option<Command> {
         DpadRight | LeftStickRight => Command::Move(IVec2::X),
         South => Command::Accept,
         East => Command::Back,
+        West => Command::Empty,
         _ => return None,
     })
 }
@@ -155,6 +158,7 @@ impl Router<'_> {
     /// Returns whether the command is the widgets' to obey.
     fn obey(&mut self, command: Command, is_repeat: bool) -> bool {
         let focus = self.tree.index(self.state.focus).map(|index| &self.tree.nodes[index]);
+        let can_be_emptied = focus.is_some_and(|node| node.can_be_emptied);
         let focus = focus.map(|node| (node.id, node.sense));
         match (command, focus) {
             (Command::Move(way), Some((id, Some(Sense::Adjust)))) if way.y == 0 => {
@@ -166,7 +170,10 @@ impl Router<'_> {
             (Command::Page(pages), _) => _ = self.scroll_scope(|height| 0.9 * pages * height),
             (Command::Accept | Command::Back, _) if is_repeat => return false,
             (Command::Accept, Some((id, _))) => self.state.click(id),
-            (Command::Accept, None) => return false,
+            (Command::Empty, Some((id, _))) if can_be_emptied => {
+                self.state.heard = Some((id, None))
+            }
+            (Command::Accept | Command::Empty, _) => return false,
             (Command::Back, _) => match self.tree.scope.map(|index| &self.tree.nodes[index]) {
                 Some(scope) if !scope.hears_back => return false,
                 Some(scope) => {
@@ -203,8 +210,7 @@ impl Router<'_> {
         let Some(node) = node.and_then(|it| self.tree.field_in(it)) else { return false };
         let (string, selects) = (self.tree.label(node), held.shift());
         let reach = if held.command() || held.alt() { Reach::Word } else { Reach::Letter };
-        // A shortcut goes by the letter on the key, where the layout has Latin letters.
-        let shortcut = held.command().then(|| self.window.key_letter(key)).flatten();
+        let shortcut = held.command().then(|| letter_on(key, self.window)).flatten();
         let edit = match (key, shortcut) {
             (_, Some('a')) => Edit::SelectAll,
             (_, Some('v')) => {
@@ -239,6 +245,13 @@ impl Router<'_> {
         self.edit(field, edit);
         true
     }
+}
+
+/// A shortcut goes by the letter on its key, or in a layout with no Latin letters by the key's place.
+fn letter_on(key: Key, window: &Window) -> Option<char> {
+    let by_place = [(Key::A, 'a'), (Key::C, 'c'), (Key::V, 'v'), (Key::X, 'x')];
+    let by_place = by_place.into_iter().find(|it| it.0 == key).map(|it| it.1);
+    window.key_label(key).filter(char::is_ascii).map(|it| it.to_ascii_lowercase()).or(by_place)
 }
 
 /// Whether a key keeps its usual work while a text field has the focus.

@@ -7,7 +7,7 @@ mod focus;
 mod pointer;
 
 use mangle_core::prelude::*;
-use mangle_render::{Canvas, Input, Text, Window};
+use mangle_render::{Binding, Canvas, DeviceClass, Input, Key, Text, Window};
 
 use self::buttons::Held;
 pub(crate) use self::editing::{Edit, Editing};
@@ -82,10 +82,13 @@ pub(crate) struct InputState {
     pub(crate) open: Option<Id>,
     /// The control that waits for a button to bind.
     pub(crate) listener: Option<Listener>,
+    /// Whether the latest press was a gamepad's, and whether the list of bindings shows gamepads'.
+    pub(crate) uses_gamepad: bool,
+    pub(crate) lists_gamepad: bool,
     pub(crate) editing: Editing,
     /// Seconds since the caret last moved.
     caret_age: f32,
-    /// The control that a test has pressed, for the next frame.
+    /// The controls that a test has pressed, for the next frame.
     pub(crate) scripted: Vec<Id>,
 
     // The rest is what has happened since the last frame.
@@ -95,15 +98,15 @@ pub(crate) struct InputState {
     /// The scope that the player has asked to leave.
     pub(crate) left: Option<Id>,
     pub(crate) edits: Vec<(Id, Edit)>,
-    pub(crate) heard: Option<(Id, Input)>,
+    /// A slot's new binding, or `None` to empty the slot.
+    pub(crate) heard: Option<(Id, Option<Binding>)>,
     pub(crate) feedback: Vec<UiFeedback>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Listener {
     pub(crate) control: Id,
-    /// Whether the control waits for a gamepad, and not for a key or the mouse.
-    pub(crate) wants_gamepad: bool,
+    pub(crate) class: DeviceClass,
     pub(crate) seconds_left: f32,
 }
 
@@ -178,6 +181,9 @@ impl<'a> Router<'a> {
     /// Returns whether the widgets take the input.
     pub(crate) fn route(&mut self, input: Input) -> bool {
         self.state.held.track(input);
+        if let Some(binding) = Binding::from_input(input) {
+            self.state.uses_gamepad = binding.class() == DeviceClass::Gamepad;
+        }
         self.listen(input) || self.point(input) || self.press(input)
     }
 
@@ -191,32 +197,23 @@ impl<'a> Router<'a> {
         false
     }
 
-    /// Gives a press to the control that waits for one. Escape, or a click or touch that the control
-    /// doesn't wait for, ends the wait.
+    /// Gives a press to the slot that waits for one. Escape, a touch, or a press on another class of
+    /// device ends the wait.
     fn listen(&mut self, input: Input) -> bool {
-        let Some(Listener { control, wants_gamepad, .. }) = self.state.listener else {
-            return false;
-        };
-        let is_wanted = match input {
-            Input::KeyPressed(mangle_render::Key::Escape) | Input::FingerPressed(..) => false,
-            Input::KeyPressed(_) | Input::MousePressed(_) | Input::MouseScrolled(_) => {
-                !wants_gamepad
-            }
-            Input::GamepadPressed(..) => wants_gamepad,
-            // The left stick and the triggers also come as buttons.
-            Input::GamepadMoved(_, axis, value) if wants_gamepad && value.abs() > 0.6 => {
-                use mangle_render::GamepadAxis::{RightX, RightY};
-                if !matches!(axis, RightX | RightY) {
-                    return true;
-                }
-                true
-            }
-            Input::KeyRepeated(_) | Input::Text(_) | Input::GamepadMoved(..) => return true,
+        let Some(Listener { control, class, .. }) = self.state.listener else { return false };
+        let binding = match (input, Binding::from_input(input)) {
+            (Input::KeyPressed(Key::Escape) | Input::FingerPressed(..), _) => None,
+            (_, Some(binding)) => Some(binding).filter(|it| it.class() == class),
+            (Input::KeyRepeated(_) | Input::Text(_) | Input::GamepadMoved(..), _) => return true,
             _ => return false,
         };
         self.state.held.ignore(input);
-        (self.state.listener, self.state.heard) = (None, is_wanted.then_some((control, input)));
-        self.state.feedback.push(if is_wanted { UiFeedback::Pressed } else { UiFeedback::Left });
+        (self.state.listener, self.state.heard) = (None, binding.map(|it| (control, Some(it))));
+        self.state.feedback.push(if binding.is_some() {
+            UiFeedback::Pressed
+        } else {
+            UiFeedback::Left
+        });
         true
     }
 }

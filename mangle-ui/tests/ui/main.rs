@@ -1,5 +1,6 @@
 //! The widgets, worked as a player would work them.
 
+mod bindings;
 mod cost;
 mod fields;
 mod layout;

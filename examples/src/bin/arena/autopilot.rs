@@ -37,7 +37,7 @@ pub fn steer(mut world: World<Arena>) {
         Controls { course: course.normalize_or_zero(), launch, dash: in_danger };
 }
 
-#[system]
+#[system(when = Phase::Lost | Phase::Won)]
 pub fn play_again(#[extra] aftermath: &Aftermath, mut cx: Context<Arena>) {
     if *aftermath > ENCORE_SECONDS {
         cx.post(NewGame);

@@ -18,11 +18,11 @@ const CORE_GUN: Gun =
     Gun { barrels: 22, spread: TAU / 22.0, bullet_speed: 190.0, period: 0.85, ..Gun::PLAIN };
 
 /// How far along its figure of eight the boss is, in radians.
-#[derive(Alias, Serialize, Deserialize)]
+#[data(alias)]
 pub struct Patrol(f32);
 
 /// On the boss it is a part. On an emplacement it is a row.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Turret {
     #[mangle(compose)]
     hull: Hull,
@@ -48,7 +48,7 @@ impl Turret {
     }
 }
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Boss {
     #[mangle(compose)]
     pub ship: Ship,

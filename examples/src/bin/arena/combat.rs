@@ -13,25 +13,25 @@ pub enum Team {
     Enemies,
 }
 
-#[derive(Alias, Serialize, Deserialize)]
+#[data(alias)]
 pub struct Health(pub f32);
 
-#[derive(Alias, Serialize, Deserialize)]
+#[data(alias)]
 pub struct MaxHealth(f32);
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Burning {
     seconds: f32,
 }
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Shield {
     pub seconds: f32,
 }
 
 /// A status is an `Option`. Systems that ask for `&Burning` see only the hulls that are on fire,
 /// and those that ask for `&mut Option<Burning>` can light one or put it out.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Hull {
     team: Team,
     sprite: Sprite,
@@ -64,7 +64,7 @@ impl Hull {
 /// What the player and every enemy have in common. `compose` makes the fields of a part count as
 /// the ship's own, to any depth: a `Chaser` composes this, and so has a `Transform2d` and
 /// a `Sprite`. That is all it takes to be drawn.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Ship {
     #[mangle(compose)]
     pub body: Body,

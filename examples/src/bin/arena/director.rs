@@ -15,7 +15,7 @@ const SAFE_DISTANCE: f32 = 300.0;
 const MAX_ENEMIES: usize = 80;
 const MAX_PORTALS: usize = 10;
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Director {
     waves: Waves,
     index: usize,
@@ -72,7 +72,7 @@ impl Director {
 pub struct WaveAnnounced;
 
 /// A moment's warning of where an enemy will appear.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Portal {
     #[mangle(compose)]
     body: Body,
@@ -97,42 +97,52 @@ impl Portal {
     }
 }
 
-/// A `World` reaches the whole registry, for a system that is about no row in particular.
+/// A `Query` looks at other rows, and a system with no fields of its own runs once.
 #[system]
-pub fn direct(delta: Delta, mut world: World<Arena>) {
-    let portals = world.len::<Portal>();
-    let enemies = world.iter::<&Enemy>().count() + portals;
-    let Session { phase, director, .. } = world.extra_mut();
+pub fn direct(
+    enemies: Query<&Enemy>,
+    portals: Query<&EnemyKind>,
+    gates: Query<(&Sends, &Transform2d)>,
+    #[extra] director: &mut Director,
+    #[extra] phase: &mut States<Phase>,
+    #[extra] player: &PlayerPosition,
+    #[extra] random: &mut Random,
+    delta: Delta,
+    mut cx: Context<Arena>,
+) {
+    let enemies = enemies.len() + portals.len();
     director.clock += delta.seconds();
-    if *phase != Phase::Playing || enemies >= MAX_ENEMIES || portals >= MAX_PORTALS {
+    if enemies >= MAX_ENEMIES || portals.len() >= MAX_PORTALS {
         return;
     }
 
     if let Some(kind) = director.next_due() {
-        let position = entrance(kind, &mut world);
-        world.append_deferred(Portal::new(kind, position));
+        cx.append_deferred(Portal::new(kind, entrance(kind, &gates, *player, random)));
     } else if enemies == 0 && director.has_sent_all() {
         if director.wave_number() == director.wave_count() {
-            *phase = Phase::Won;
+            phase.push(Phase::Won);
         } else {
             director.start_wave(director.index + 1);
-            world.post(WaveAnnounced);
+            cx.post(WaveAnnounced);
         }
     }
 }
 
 /// At a gate that sends this kind and is away from the player, or else anywhere that is.
-fn entrance(kind: EnemyKind, world: &mut World<Arena>) -> Vec2 {
-    let player = *world.extra().player;
+fn entrance(
+    kind: EnemyKind,
+    gates: &Query<(&Sends, &Transform2d)>,
+    player: Vec2,
+    random: &mut Random,
+) -> Vec2 {
     let is_safe = |point: &Vec2| point.distance(player) > SAFE_DISTANCE;
-    let gates = world.iter::<(&Sends, &Transform2d)>();
-    let gates = gates.filter(|(sends, _)| sends.is_empty() || sends.contains(&kind));
+    let gates = gates.iter().filter(|(sends, _)| sends.is_empty() || sends.contains(&kind));
     let gates = Vec::from_iter(gates.map(|(_, gate)| gate.world_position()).filter(is_safe));
 
-    let dice = &mut world.extra_mut().dice;
-    match dice.choose(&gates) {
-        Some(gate) => gate + dice.point(Vec2::splat(18.0)),
-        None => (0..100).map(|_| dice.point(FIELD - 50.0)).find(is_safe).unwrap_or_default(),
+    let reach = FIELD - 50.0;
+    match random.pick(&gates) {
+        Some(gate) => gate + random.in_disc() * 18.0,
+        None => (0..100).map(|_| random.range(-reach..reach)).find(is_safe).unwrap_or_default(),
     }
 }
 

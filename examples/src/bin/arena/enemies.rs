@@ -8,21 +8,21 @@ use crate::prelude::*;
 const RAM_DAMAGE: f32 = 15.0;
 
 /// Whatever has this is shot at, hurts to touch, and must die before the wave ends.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Enemy {
     pub bounty: u32,
 }
 
 /// Flies straight at the player.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Chase;
 
 /// Circles the player at this distance.
-#[derive(Alias, Serialize, Deserialize)]
+#[data(alias)]
 pub struct Orbit(f32);
 
 /// Takes aim, then rushes along a line that no longer follows the player.
-#[derive(Mangle, Default, Serialize, Deserialize)]
+#[derive(Mangle, Clone, Default, Serialize, Deserialize)]
 pub struct Charge {
     pub direction: Vec2,
     clock: f32,
@@ -40,10 +40,10 @@ impl Charge {
 }
 
 /// This many chasers burst out when it dies.
-#[derive(Alias, Serialize, Deserialize)]
+#[data(alias)]
 pub struct Brood(u8);
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Chaser {
     #[mangle(compose)]
     ship: Ship,
@@ -51,7 +51,7 @@ pub struct Chaser {
     chase: Chase,
 }
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Dart {
     #[mangle(compose)]
     ship: Ship,
@@ -59,7 +59,7 @@ pub struct Dart {
     charge: Charge,
 }
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Gunner {
     #[mangle(compose)]
     ship: Ship,
@@ -69,7 +69,7 @@ pub struct Gunner {
     barrel: Barrel,
 }
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Carrier {
     #[mangle(compose)]
     ship: Ship,

@@ -2,24 +2,23 @@
 
 use crate::prelude::*;
 use crate::saves::Saves;
-use crate::session::{
-    in_motion, past_the_title, piloted_by_autopilot, piloted_by_hand, ready_for_a_menu, unpaused,
-};
+use crate::session::{piloted_by_autopilot, piloted_by_hand};
 #[cfg(feature = "sound")]
 use crate::sound::Sounds;
 use crate::view::notices::Notices;
-use crate::view::{backdrop, camera, effects, hud, particles, parts, screens};
+use crate::view::{backdrop, banner, camera, effects, hud, particles, parts};
 use crate::{
     autopilot, boss, combat, director, enemies, guns, level, menu, missiles, motion, outposts,
-    pickups, player, score, session,
+    pickups, player, score, session, settings,
 };
 
 #[derive(Schema)]
 #[cfg_attr(feature = "sound", mangle(plugins(Sounds)))]
 #[cfg_attr(all(feature = "editor", not(test)), mangle(plugins(crate::editing::Editing)))]
 #[mangle(
-    plugins(RenderPlugin, Saves, Notices),
+    plugins(UiPlugin, ActionsPlugin<Act>, Saves, Notices),
     extra(Session),
+    states(Phase),
     version = crate::saves::VERSION,
     types(
         // What a scene is made of.
@@ -57,19 +56,19 @@ use crate::{
         camera::build,
         hud::build,
         session::open,
-        // Menus, and the changes of scene that they ask for.
-        menu::read_key,
-        menu::read_button,
-        menu::hover,
-        menu::click,
-        menu::obey,
+        menu::dress,
+        // Menus, and the changes of phase that they ask for.
+        menu::title,
+        menu::interrupt,
+        menu::pause,
+        menu::ending,
+        settings::show,
+        session::start,
+        session::sweep_away,
         session::show_title,
         level::locate_start,
         session::begin,
-        session::sweep_away,
-        session::pause_engine,
         session::lose,
-        session::time_aftermath,
         session::report,
         // The level, which may be edited in any phase.
         level::reset,
@@ -81,9 +80,9 @@ use crate::{
         outposts::raise_dynamo,
         when(piloted_by_hand => player::read_controls),
         when(piloted_by_autopilot => autopilot::steer, autopilot::play_again),
-        // The rules. To pause them takes nothing more than this condition.
-        when(in_motion =>
-            director::direct,
+        // The rules.
+        when(Phase::Playing => director::direct),
+        during(Phase::Playing =>
             director::open_portal,
             // Decide...
             player::fly,
@@ -139,33 +138,30 @@ use crate::{
             effects::shed_flames,
         ),
         // The show. Whatever has a transform and a sprite or a text is drawn by the engine.
-        when(unpaused =>
-            motion::spin,
-            parts::swivel,
-            parts::flicker,
-            parts::shimmer,
-            particles::swell,
-            particles::fade_sprite,
-            particles::fade_text,
-            particles::burn_out,
-            backdrop::drift,
-            camera::jolt,
-            camera::shake,
-        ),
+        motion::spin,
+        parts::swivel,
+        parts::flicker,
+        parts::shimmer,
+        particles::swell,
+        particles::fade_sprite,
+        particles::fade_text,
+        particles::burn_out,
+        backdrop::drift,
+        camera::jolt,
+        camera::shake,
         particles::clear_away,
         hud::reveal,
         hud::write,
         hud::show_damage,
         draw_each::<hud::Meter>,
         // What is quicker to draw afresh in each frame than to keep.
-        when(past_the_title =>
+        during(Phase::Playing =>
             hud::draw_gauges,
             hud::draw_boss_meter,
             hud::draw_charge_warning,
             hud::draw_beam,
-            screens::draw_banner,
+            banner::draw,
         ),
-        when(ready_for_a_menu => screens::draw_heading, screens::draw_choices),
     )
 )]
 pub struct Arena;

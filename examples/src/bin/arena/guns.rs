@@ -46,7 +46,7 @@ impl Default for Gun {
 #[derive(Alias)]
 pub struct Damage(f32);
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Bullet {
     #[mangle(compose)]
     body: Body,

@@ -7,14 +7,14 @@ use crate::boss::Patrol;
 use crate::checks::within;
 use crate::director::WaveAnnounced;
 use crate::prelude::*;
-use crate::session::Sweep;
+use crate::session::in_battle;
 
 /// The level that is played without `--scene`.
 pub const LEVEL: Asset<Scene> = Asset::new("arena.ron");
 
 /// The scene's objects are this row's children, so they take its depth and hide with it. The engine
 /// swaps them when the file is saved.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Level(SceneInstance, Transform2d, Option<Hidden>);
 
 impl Level {
@@ -24,7 +24,7 @@ impl Level {
 }
 
 /// Where the player begins.
-#[derive(Mangle, Default, Serialize, Deserialize)]
+#[derive(Mangle, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Start {
     transform: Transform2d,
@@ -32,11 +32,11 @@ pub struct Start {
     launch_site: LaunchSite,
 }
 
-#[derive(Mangle, Default)]
+#[derive(Mangle, Clone, Default)]
 pub struct LaunchSite;
 
 /// Carries its children round.
-#[derive(Mangle, Default, Serialize, Deserialize)]
+#[derive(Mangle, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Pivot {
     transform: Transform2d,
@@ -49,7 +49,7 @@ pub struct Pivot {
 #[derive(Alias)]
 pub struct Sends(Vec<EnemyKind>);
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 #[serde(default)]
 pub struct Gate {
     transform: Transform2d,
@@ -65,10 +65,10 @@ impl Default for Gate {
 }
 
 /// A marker: it stops ships and bullets.
-#[derive(Mangle, Default)]
+#[derive(Mangle, Clone, Default)]
 pub struct Solid;
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 #[serde(default)]
 pub struct Pillar {
     transform: Transform2d,
@@ -88,23 +88,21 @@ impl Default for Pillar {
 }
 
 /// Objects that have only just been loaded don't yet know where their parents are.
-#[system]
-pub fn locate_start(#[event] _: &NewGame, world: World<Arena>) {
+#[system(on_enter = Phase::Playing)]
+pub fn locate_start(world: World<Arena>) {
     follow_parents_2d(world);
 }
 
 /// Every game begins with fresh objects, from the last good version of the file.
-#[system]
-pub fn reset(#[event] _: &Sweep, level: &mut SceneInstance) {
+#[system(on_exit = Phase::Title | Phase::Playing)]
+pub fn reset(level: &mut SceneInstance) {
     level.restart();
 }
 
 /// New objects have to be told of the wave that is under way.
-#[system]
-pub fn brief(#[event] _: &SceneLoaded, #[extra] phase: &Phase, mut cx: Context<Arena>) {
-    if phase.is_in_battle() {
-        cx.post(WaveAnnounced);
-    }
+#[system(when = in_battle)]
+pub fn brief(#[event] _: &SceneLoaded, mut cx: Context<Arena>) {
+    cx.post(WaveAnnounced);
 }
 
 /// Runs once for a new pillar, and again only if something changes its radius.

@@ -6,7 +6,6 @@ mod autopilot;
 mod boss;
 mod checks;
 mod combat;
-mod dice;
 mod director;
 #[cfg(all(feature = "editor", not(test)))]
 mod editing;
@@ -25,6 +24,7 @@ mod prelude;
 mod saves;
 mod score;
 mod session;
+mod settings;
 #[cfg(test)]
 #[path = "../../soak.rs"]
 mod soak;
@@ -75,7 +75,7 @@ fn play() -> anyhow::Result<()> {
         None => Waves::built_in()?,
     };
     let plays_itself = options.headless && !edits;
-    let mut registry = Registry::<Arena>::new(Session::new(waves, options.seed, plays_itself));
+    let mut registry = Registry::<Arena>::new(Session::new(waves, plays_itself));
     mangle_examples::set_editing(&mut registry, edits);
 
     // Files in the `assets` folder reload when they are saved. Without it, the program has its own.
@@ -98,6 +98,7 @@ fn play() -> anyhow::Result<()> {
     }
     Ok(App::new("Mangle Arena")
         .icon("images/player.png")
+        .settings("mangle-arena")
         .options(options)
         .skip_unseen_frames()
         .run(&mut registry)?)

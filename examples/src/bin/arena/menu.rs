@@ -1,109 +1,108 @@
-//! The menus. Keys, the mouse and gamepads all come down to the same few commands.
+//! The menus.
 
 use crate::prelude::*;
-use crate::session::{Demo, ShowTitle, ready_for_a_menu};
+use crate::session::{Aftermath, Demo};
+use crate::view::looks::{CYAN, GOLD, GREEN, NIGHT, PALE, RED, lettering};
 
-/// An event: what the player asks of a menu.
-#[derive(Clone, Copy)]
-pub enum Command {
-    Step(isize),
-    Confirm,
-    Pause,
-    Resume,
-    Start { demo: bool },
-    Restart,
-    Title,
-    Quit,
+/// The last explosion has this many seconds to itself, and keys meant for the battle choose nothing.
+const MOMENT: f32 = 0.9;
+
+#[system(stage = Init)]
+pub fn dress(#[extra] ui: &mut Ui) {
+    let mut theme = Theme::new(CYAN);
+    let plate = |fill, edge| Skin::flat(fill).with_radius(3.0).with_border(1.5, edge);
+    theme.text = lettering("".into(), 20.0, Color::WHITE);
+    (theme.shade, theme.panel) = (NIGHT.with_alpha(0.66), plate(NIGHT, CYAN.with_alpha(0.45)));
+    theme.button.normal = plate(NIGHT.with_alpha(0.7), CYAN.with_alpha(0.45));
+    theme.button.focused = plate(CYAN, Color::WHITE).with_text_color(NIGHT);
+    *ui.theme_mut() = theme;
 }
 
-use Command::{Confirm, Pause, Quit, Restart, Resume, Start, Step, Title};
-
-/// Which choice is lit.
-#[derive(Alias, Default)]
-pub struct Cursor(pub usize);
-
-pub fn choices(phase: Phase) -> &'static [(&'static str, Command)] {
-    match phase {
-        Phase::Title => {
-            &[("Play", Start { demo: false }), ("Watch", Start { demo: true }), ("Quit", Quit)]
-        }
-        Phase::Playing => &[],
-        Phase::Paused => &[("Resume", Resume), ("Restart", Restart), ("Main menu", Title)],
-        Phase::Lost => &[("Try again", Restart), ("Main menu", Title)],
-        Phase::Won => &[("Play again", Restart), ("Main menu", Title)],
-    }
-}
-
-/// Where a choice is on the screen.
-pub fn button(phase: Phase, row: usize) -> Rect {
-    let x = if phase == Phase::Title { -270.0 } else { 0.0 };
-    Rect::around(vec2(x, -20.0 - 60.0 * row as f32), vec2(300.0, 48.0))
-}
-
-fn row_at(phase: Phase, point: Vec2) -> Option<usize> {
-    (0..choices(phase).len()).find(|&row| button(phase, row).contains(point))
-}
-
-#[system]
-pub fn read_key(#[event] pressed: &KeyPressed, #[extra] phase: &Phase, mut cx: Context<Arena>) {
-    cx.post(match (pressed.key, phase) {
-        (Key::Escape | Key::P, Phase::Playing) => Pause,
-        (Key::Escape | Key::P, Phase::Paused) => Resume,
-        (Key::Escape, Phase::Title) => Quit,
-        (Key::Escape, _) => Title,
-        (Key::Up | Key::W, _) => Step(-1),
-        (Key::Down | Key::S, _) => Step(1),
-        // Elsewhere, Space may be a missile that was meant for the battle.
-        (Key::Enter, _) | (Key::Space, Phase::Title) => Confirm,
-        (Key::R, _) if *phase != Phase::Title => Restart,
-        _ => return,
-    });
-}
-
-#[system]
-pub fn read_button(
-    #[event] pressed: &GamepadPressed,
-    #[extra] phase: &Phase,
+#[system(when = Phase::Title)]
+pub fn title(
+    #[extra] ui: &mut Ui,
+    #[extra] phase: &mut States<Phase>,
+    #[extra] demo: &mut Demo,
     mut cx: Context<Arena>,
 ) {
-    cx.post(match (pressed.button, phase) {
-        (GamepadButton::Start, Phase::Playing) => Pause,
-        (GamepadButton::Start | GamepadButton::East, Phase::Paused) => Resume,
-        (GamepadButton::Start | GamepadButton::South, _) => Confirm,
-        (GamepadButton::DpadUp | GamepadButton::LeftStickUp, _) => Step(-1),
-        (GamepadButton::DpadDown | GamepadButton::LeftStickDown, _) => Step(1),
-        _ => return,
+    let page = ui.column(|ui| {
+        ui.image(Sprite::new("images/logo.png").with_scale(0.5));
+        ui.text(Text::new("Outlast every wave. Your gun aims by itself.").with_size(19.0));
+        let choices = ui.menu(|ui| {
+            for (label, is_demo) in [("Play", false), ("Watch", true)] {
+                if ui.button(label).clicked() {
+                    *demo = is_demo;
+                    cx.post(NewGame);
+                }
+            }
+            if ui.button("Settings").clicked() {
+                phase.push(Phase::Settings);
+            }
+            if ui.button("Quit").clicked() || ui.back() {
+                cx.exit();
+            }
+        });
+        choices.width(300.0).margin(vec2(0.0, 30.0));
     });
+    page.align(Alignment::Center).offset(vec2(-270.0, 20.0));
 }
 
-#[system]
-pub fn hover(#[event] moved: &MouseMoved, #[extra] phase: &Phase, #[extra] cursor: &mut Cursor) {
-    *cursor = row_at(*phase, moved.position).unwrap_or(*cursor);
+#[system(while_paused)]
+pub fn interrupt(#[extra] actions: &mut Actions, #[extra] phase: &mut States<Phase>) {
+    match phase.current() {
+        Phase::Title | Phase::Settings => {}
+        _ if actions.just_pressed(Act::Restart) => phase.set(Phase::Playing),
+        Phase::Playing if actions.just_pressed(Act::Pause) => phase.push(Phase::Paused),
+        Phase::Paused if actions.just_pressed(Act::Pause) => phase.pop(),
+        _ => {}
+    }
+    actions.set_touch_controls_hidden(!phase.is(Phase::Playing));
 }
 
-#[system]
-pub fn click(#[event] pressed: &MousePressed, #[extra] phase: &Phase, mut cx: Context<Arena>) {
-    if let (MouseButton::Left, Some(row)) = (pressed.button, row_at(*phase, pressed.position)) {
-        cx.post(choices(*phase)[row].1);
+#[system(when = Phase::Paused)]
+pub fn pause(#[extra] ui: &mut Ui, #[extra] phase: &mut States<Phase>) {
+    let dialog = ui.dialog("Paused", |ui| {
+        if ui.button("Resume").clicked() || ui.back() {
+            phase.pop();
+        }
+        if ui.button("Settings").clicked() {
+            phase.push(Phase::Settings);
+        }
+        way_out(ui, "Restart", phase);
+        ui.label("F5: save    F9: load").text_size(13.0).color(PALE).align(Alignment::Center);
+    });
+    dialog.width(360.0);
+}
+
+#[system(when = Phase::Lost | Phase::Won)]
+pub fn ending(
+    #[extra] ui: &mut Ui,
+    #[extra] phase: &mut States<Phase>,
+    #[extra] score: &Score,
+    #[extra] aftermath: &mut Aftermath,
+    delta: Delta,
+) {
+    *aftermath += delta.seconds();
+    let (heading, color) =
+        if phase.is(Phase::Won) { ("Victory", GREEN) } else { ("Game over", RED) };
+    let record = if score.points >= score.best.max(1) { "    New best!" } else { "" };
+    if *aftermath > MOMENT {
+        ui.dialog("", |ui| {
+            ui.heading(heading).text_size(64.0).color(color);
+            let result = format_args!("Score {}{record}", score.points);
+            ui.label(result).color(GOLD).align(Alignment::Center).margin(vec2(0.0, 12.0));
+            way_out(ui, "Play again", phase);
+            if ui.back() {
+                phase.set(Phase::Title);
+            }
+        });
     }
 }
 
-#[system]
-pub fn obey(#[event] command: &Command, #[extra] session: &mut Session, mut cx: Context<Arena>) {
-    let (choices, row) = (choices(session.phase), &mut session.cursor.0);
-    match *command {
-        Step(_) | Confirm if choices.is_empty() => {}
-        Step(_) if !ready_for_a_menu(&session.aftermath) => {} // Still trying to fly.
-        Step(by) => *row = (*row + choices.len()).wrapping_add_signed(by) % choices.len(),
-        Confirm => cx.post(choices[*row].1),
-        Pause => session.phase = Phase::Paused,
-        Resume => (session.phase, *row) = (Phase::Playing, 0),
-        Start { demo } => {
-            session.demo = Demo(demo);
-            cx.post(NewGame);
+fn way_out(ui: &mut Ui, again: &str, phase: &mut States<Phase>) {
+    for (label, next) in [(again, Phase::Playing), ("Main menu", Phase::Title)] {
+        if ui.button(label).clicked() {
+            phase.set(next);
         }
-        Restart => cx.post(NewGame),
-        Title => cx.post(ShowTitle),
-        Quit => cx.exit(),
     }
 }

@@ -9,7 +9,7 @@ const RELOAD_SECONDS: f32 = 4.0;
 const BLAST_RADIUS: f32 = 64.0;
 const BLAST_DAMAGE: f32 = 12.0;
 
-#[derive(Mangle, Default, Serialize, Deserialize)]
+#[derive(Mangle, Clone, Default, Serialize, Deserialize)]
 pub struct Launcher {
     cooldown: f32,
 }
@@ -21,10 +21,10 @@ impl Launcher {
     }
 }
 
-#[derive(Alias, Serialize, Deserialize)]
+#[data(alias)]
 pub struct Target(Option<AnyHandle>);
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Missile {
     #[mangle(compose)]
     body: Body,
@@ -100,7 +100,7 @@ pub fn home_in(mut it: Match<Seeker, Arena>) {
 /// Choosing at random spreads a salvo over the field.
 fn choose_target(mut it: Match<Seeker, Arena>) {
     let enemies = Vec::from_iter(it.iter::<(&Enemy, AnyHandle)>().map(|(_, handle)| handle));
-    let choice = it.extra_mut().dice.choose(&enemies);
+    let choice = it.extra_of_mut::<Random>().and_then(|random| random.pick(&enemies).copied());
     if let Some(seeker) = it.fields() {
         *seeker.target = choice;
     }

@@ -7,17 +7,17 @@ use crate::prelude::*;
 pub const FIELD: Vec2 = Vec2::new(624.0, 308.0);
 
 // An alias tells two fields of one type apart. Systems get the inner value.
-#[derive(Alias, Serialize, Deserialize)]
+#[data(alias)]
 pub struct Velocity(pub Vec2);
 
-#[derive(Alias, Serialize, Deserialize)]
+#[data(alias)]
 pub struct Radius(pub f32);
 
 /// Radians a second.
-#[derive(Alias, Serialize, Deserialize)]
+#[data(alias)]
 pub struct Spin(pub f32);
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Body {
     pub transform: Transform2d,
     velocity: Velocity,
@@ -34,7 +34,7 @@ impl Body {
 }
 
 /// Pilots of every kind only set the `course`; `drive` does the flying.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Engine {
     /// Where to go. A length of 1 is cruising speed.
     pub course: Vec2,
@@ -50,7 +50,7 @@ impl Engine {
 }
 
 /// Drops its row when the time is up.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Lifetime {
     pub left: f32,
     total: f32,
@@ -68,7 +68,7 @@ impl Lifetime {
 }
 
 /// A marker: the walls hold whatever has it.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Fenced;
 
 /// How much of a gap to close this frame, so that it shrinks alike at any frame rate.

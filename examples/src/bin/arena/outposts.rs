@@ -6,7 +6,6 @@ use crate::checks::within;
 use crate::combat::Hull;
 use crate::director::WaveAnnounced;
 use crate::prelude::*;
-use crate::session::Sweep;
 
 /// The waves in which a turret rises, counted from 1.
 #[derive(Alias)]
@@ -19,7 +18,7 @@ pub struct Toughness(f32);
 #[derive(Alias)]
 pub struct Armament(Gun);
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 #[serde(default)]
 pub struct Emplacement {
     transform: Transform2d,
@@ -41,7 +40,7 @@ impl Default for Emplacement {
 }
 
 /// Its dynamo rises with the turret that it shields. A scene writes the handle as a name.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Generator {
     #[serde(default)]
     transform: Transform2d,
@@ -64,10 +63,10 @@ impl Generator {
 }
 
 /// The emplacement that a dynamo keeps shielded.
-#[derive(Alias, Serialize, Deserialize)]
+#[data(alias)]
 pub struct Feeds(Handle<Emplacement>);
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Dynamo {
     #[mangle(compose)]
     hull: Hull,
@@ -79,7 +78,7 @@ pub struct Dynamo {
 }
 
 /// An event: this emplacement's time has come. It is delayed, so a save may have to hold it.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Rise(AnyHandle);
 
 /// The delay is what is left of the lull.
@@ -145,7 +144,7 @@ pub fn take_power(#[event] _: &Power, _: &Gun, shield: &mut Option<Shield>) {
 }
 
 /// They go at once, and not at the end of the frame with the rest of the level.
-#[system]
-pub fn stand_down(#[event] _: &Sweep, _: &Enemy, mut cx: Context<Arena>) {
+#[system(on_exit = Phase::Playing)]
+pub fn stand_down(_: &Enemy, mut cx: Context<Arena>) {
     cx.drop_deferred(cx.handle());
 }

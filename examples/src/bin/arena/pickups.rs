@@ -21,10 +21,10 @@ impl Gift {
 }
 
 /// The bounty still to be earned before the next pickup drops.
-#[derive(Alias, Default, Serialize, Deserialize)]
+#[derive(Alias, Clone, Default, Serialize, Deserialize)]
 pub struct LootDebt(u32);
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Pickup {
     #[mangle(compose)]
     body: Body,
@@ -63,14 +63,14 @@ pub struct Collected {
 pub fn drop_loot(
     #[event] wreck: &Destroyed,
     #[extra] debt: &mut LootDebt,
-    #[extra] dice: &mut Dice,
+    #[extra] random: &mut Random,
     mut cx: Context<Arena>,
 ) {
     *debt = debt.saturating_sub(wreck.bounty);
     if *debt == 0 && wreck.bounty > 0 {
         *debt = 260;
-        let gift = if dice.fraction() < 0.4 { Gift::Repair } else { Gift::Firepower };
-        cx.append_deferred(Pickup::new(gift, wreck.position, dice.direction() * 260.0));
+        let gift = if random.chance(0.4) { Gift::Repair } else { Gift::Firepower };
+        cx.append_deferred(Pickup::new(gift, wreck.position, random.direction() * 260.0));
     }
 }
 

@@ -9,8 +9,29 @@ const DASH_SECONDS: f32 = 0.17;
 const DASH_RECHARGE: f32 = 1.4;
 const MERCY_SECONDS: f32 = 0.9;
 
-/// What the keys, a gamepad or the autopilot asks of the ship.
-#[derive(Mangle, Default, Serialize, Deserialize)]
+/// What the player can do, with the default bindings.
+#[derive(Action)]
+pub enum Act {
+    #[bind(WASD, ARROWS, LeftStick, TouchStick)]
+    Fly,
+    #[bind(Key::Space, GamepadButton::RightTrigger, GamepadButton::RightBumper, TouchButton)]
+    Missiles,
+    #[bind(
+        Key::LeftShift,
+        Key::X,
+        GamepadButton::LeftTrigger,
+        GamepadButton::LeftBumper,
+        TouchButton
+    )]
+    Dash,
+    #[bind(Key::Escape, Key::P, GamepadButton::Start, TouchButton.at(0.88, 0.68))]
+    Pause,
+    #[bind(Key::R)]
+    Restart,
+}
+
+/// What the player or the autopilot asks of the ship.
+#[derive(Mangle, Clone, Default, Serialize, Deserialize)]
 pub struct Controls {
     pub course: Vec2,
     pub launch: bool,
@@ -18,10 +39,10 @@ pub struct Controls {
 }
 
 /// Where the player was last seen: extra data, so that enemies needn't look it up.
-#[derive(Alias, Default, Serialize, Deserialize)]
+#[derive(Alias, Clone, Default, Serialize, Deserialize)]
 pub struct PlayerPosition(pub Vec2);
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Pilot {
     since_dash: f32,
 }
@@ -33,7 +54,7 @@ impl Pilot {
     }
 }
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Player {
     #[mangle(compose)]
     pub ship: Ship,
@@ -65,26 +86,11 @@ impl Player {
 }
 
 #[system]
-pub fn read_controls(
-    #[extra] keys: &Keys,
-    #[extra] gamepads: &Gamepads,
-    #[extra] controls: &mut Controls,
-) {
+pub fn read_controls(#[extra] actions: &Actions, #[extra] controls: &mut Controls) {
     // A tap can begin and end between two frames.
-    let down = |key| keys.is_held(key) || keys.just_pressed(key);
-    let letters = Vec2::new(keys.axis(Key::A, Key::D), keys.axis(Key::S, Key::W));
-    let arrows = Vec2::new(keys.axis(Key::Left, Key::Right), keys.axis(Key::Down, Key::Up));
-    *controls = Controls {
-        course: (letters + arrows).normalize_or_zero(),
-        launch: down(Key::Space),
-        dash: [Key::LeftShift, Key::RightShift, Key::X].into_iter().any(down),
-    };
-    for pad in gamepads.iter() {
-        use GamepadButton::{LeftBumper, LeftTrigger, RightBumper, RightTrigger};
-        controls.course = (controls.course + pad.left_stick()).clamp_length_max(1.0);
-        controls.launch |= pad.is_held(RightTrigger) || pad.is_held(RightBumper);
-        controls.dash |= pad.is_held(LeftTrigger) || pad.is_held(LeftBumper);
-    }
+    let [launch, dash] =
+        [Act::Missiles, Act::Dash].map(|it| actions.is_held(it) || actions.just_pressed(it));
+    *controls = Controls { course: actions.vector(Act::Fly), launch, dash };
 }
 
 /// An event: the player has begun a dash.
@@ -119,20 +125,21 @@ pub fn fly(
     }
 }
 
-/// A `Match` can look at other rows. It lends its own fields, so the two can never overlap.
+/// The compiler checks that a `Query` can't reach what the system writes.
 #[system]
-pub fn aim(mut it: Match<(&Pilot, &Transform2d, &mut Gun), Arena>) {
-    let Some((_, transform, _)) = it.fields() else { return };
-    let position = transform.position;
-    let nearest = it
-        .iter::<(&Enemy, &Transform2d, Option<&Velocity>, Without<Shield>)>()
+pub fn aim(
+    _: &Pilot,
+    transform: &Transform2d,
+    gun: &mut Gun,
+    targets: Query<(&Enemy, &Transform2d, Option<&Velocity>, Without<Shield>)>,
+) {
+    let nearest = targets
+        .iter()
         .map(|(_, target, velocity, _)| {
-            (target.world_position() - position, velocity.copied().unwrap_or_default())
+            (target.world_position() - transform.position, velocity.copied().unwrap_or_default())
         })
         .filter(|(offset, _)| offset.length() < GUN_RANGE)
         .min_by(|(a, _), (b, _)| a.length().total_cmp(&b.length()));
-
-    let Some((_, _, gun)) = it.fields() else { return };
     gun.aim = nearest.and_then(|(offset, velocity)| {
         let flight_time = offset.length() / gun.bullet_speed;
         (offset + velocity * flight_time).try_normalize()

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use mangle_core::{FileError, Save, Value, file};
 
 use crate::prelude::*;
+use crate::session::in_battle;
 use crate::view::notices::Notice;
 
 #[derive(Schema)]
@@ -22,7 +23,7 @@ impl Default for SaveFile {
     }
 }
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Reads a save of this version or an earlier one.
 pub fn read(path: &Path) -> Result<Save, FileError> {
@@ -33,7 +34,15 @@ pub fn read(path: &Path) -> Result<Save, FileError> {
         for name in Vec::from_iter(save.types().map(String::from)) {
             save.rows_mut(&name).for_each(remove_flashes);
         }
-        save.set_game_version(1);
+    }
+    if save.game_version() < 2 {
+        // Only a battle could be saved, and `Session` had its phase and its generators.
+        let session = save.extra_mut("Session");
+        let old = ["phase", "dice", "glitter", "cast"];
+        session.into_iter().for_each(|it| old.iter().for_each(|name| _ = it.remove(name)));
+        let playing = Value::of(&States::new(Phase::Playing)).expect("a state is plain data");
+        save.set_extra("States<Phase>", playing);
+        save.set_game_version(2);
     }
     Ok(save)
 }
@@ -53,12 +62,12 @@ fn remove_flashes(value: &mut Value) {
 fn save_or_load(
     #[event] pressed: &KeyPressed,
     #[extra] file: &SaveFile,
-    #[extra] phase: &Phase,
+    #[extra] phase: &States<Phase>,
     mut cx: Context<Saves>,
 ) {
     let path = file.0.clone();
     match pressed.key {
-        Key::F5 if !phase.is_in_battle() => cx.post(Notice::bad("There is no battle to save")),
+        Key::F5 if !in_battle(phase) => cx.post(Notice::bad("There is no battle to save")),
         Key::F5 => cx.after_frame(move |registry| {
             let notice = match registry.save().and_then(|save| save.write(path)) {
                 Ok(()) => Notice::good("Saved"),

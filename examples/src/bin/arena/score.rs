@@ -5,7 +5,7 @@ use crate::prelude::*;
 const KILLS_PER_STEP: u32 = 6;
 const MAX_MULTIPLIER: u32 = 9;
 
-#[derive(Mangle, Default, Serialize, Deserialize)]
+#[derive(Mangle, Clone, Default, Serialize, Deserialize)]
 pub struct Score {
     pub points: u32,
     pub best: u32,

@@ -1,6 +1,5 @@
 //! What the rules' events sound like. It is a plugin, so that a build can leave it out.
 
-use crate::menu::Command;
 use crate::missiles::{Blast, Target};
 use crate::player::Dashed;
 use crate::prelude::*;
@@ -14,9 +13,11 @@ fn heard(sound: &'static str, position: Vec2, volume: f32) -> PlaySound {
 }
 
 /// Asking for the music that already plays only changes its volume.
-#[system]
-fn play_music(#[extra] phase: &Phase, mut cx: Context<Sounds>) {
-    let volume = if matches!(phase, Phase::Title | Phase::Playing) { 0.4 } else { 0.15 };
+#[system(while_paused)]
+fn play_music(#[extra] phase: &States<Phase>, #[extra] audio: &mut Audio, mut cx: Context<Sounds>) {
+    let is_quiet = matches!(phase.current(), Phase::Paused | Phase::Lost | Phase::Won);
+    audio.music_ignores_pause = true;
+    let volume = if is_quiet { 0.15 } else { 0.4 };
     cx.post(PlayMusic::new("sounds/music.ogg").with_volume(volume));
 }
 
@@ -60,12 +61,7 @@ fn collect(#[event] collected: &Collected, mut cx: Context<Sounds>) {
 }
 
 #[system]
-fn blip(#[event] command: &Command, #[extra] phase: &Phase, mut cx: Context<Sounds>) {
-    let pitch = match command {
-        Command::Confirm => return,
-        Command::Step(_) if *phase == Phase::Playing => return,
-        Command::Step(_) => 1.0,
-        _ => 1.5,
-    };
-    cx.post(heard("sounds/blip.ogg", Vec2::ZERO, 0.2).with_pitch(pitch));
+fn blip(#[event] feedback: &UiFeedback, mut cx: Context<Sounds>) {
+    let pitch = if *feedback == UiFeedback::Focused { 1.0 } else { 1.5 };
+    cx.post(heard("sounds/blip.ogg", Vec2::ZERO, 0.2).with_pitch(pitch).with_ignores_pause(true));
 }

@@ -19,11 +19,11 @@ const MAX_COUNT: u16 = 500;
 const MAX_SECONDS: f32 = 600.0;
 
 /// One wave or more.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Waves(#[serde(deserialize_with = "not_empty")] Vec<Wave>);
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Wave {
     #[serde(deserialize_with = "name")]
@@ -33,7 +33,7 @@ pub struct Wave {
 }
 
 /// `count` enemies: the first `at` seconds into the wave, and then one `every` so many seconds.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Group {
     pub enemy: EnemyKind,

@@ -157,10 +157,12 @@ fn after_game_over_enter_starts_afresh_and_keeps_the_best_score() {
     game.0.add(Boss::new(-FAR));
     let first_player = game.player();
     game.attack(Team::Enemies, Vec2::ZERO, 100.0);
+    game.play(1);
     assert_eq!((game.phase(), game.0.len::<Player>()), (Phase::Lost, 0));
     assert_ne!(game.0.len::<Portal>(), 0);
 
-    game.tap(Key::Enter);
+    game.play(60);
+    game.choose(Key::Enter);
     assert_eq!((game.phase(), game.0.iter::<&Velocity>().count()), (Phase::Playing, 1));
     assert!(!game.0.contains(first_player));
     assert_eq!(game.health(game.player()), 100.0);
@@ -172,7 +174,7 @@ fn restarting_twice_in_one_frame_leaves_one_player() {
     let mut game = Game::calm();
     game.keys().press(Key::R);
     game.keys().release(Key::R);
-    game.tap(Key::R);
+    game.choose(Key::R);
     assert_eq!(game.0.len::<Player>(), 1);
 }
 
@@ -208,7 +210,7 @@ fn the_autopilot_can_win_the_built_in_waves_and_then_plays_again() {
         let mut game = Game::demo(seed);
         let ending = (0..60 * 240).find_map(|_| {
             game.play(1);
-            Some(game.phase()).filter(|&phase| phase != Phase::Playing)
+            Some(game.phase()).filter(|phase| *phase != Phase::Playing)
         });
         game.play(200);
         assert_eq!((game.phase(), game.0.extra().director.wave_number()), (Phase::Playing, 1));

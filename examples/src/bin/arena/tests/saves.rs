@@ -81,6 +81,7 @@ fn a_lost_game_is_not_saved_over_the_one_that_can_be_loaded() {
     let mut game = Game::calm().saving_to(&folder.path().join("save.ron"));
     game.tap(Key::F5);
     game.attack(Team::Enemies, Vec2::ZERO, 100.0);
+    game.play(1);
     assert_eq!(game.notice_after(Key::F5), "There is no battle to save");
     game.tap(Key::F9);
     assert_eq!((game.phase(), game.health(game.player())), (Phase::Playing, 100.0));

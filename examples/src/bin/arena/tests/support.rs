@@ -41,7 +41,8 @@ impl Game {
 
     fn new(waves: &str, seed: u64, demo: bool, stock: impl FnOnce(&Assets)) -> Self {
         let waves = Waves::parse("test", waves.as_bytes()).unwrap();
-        let mut game = Self(Registry::new(Session::new(waves, seed, demo)));
+        let mut game = Self(Registry::new(Session::new(waves, demo)));
+        *game.0.extra_of_mut().unwrap() = Random::new(seed);
         let assets = game.0.extra_of::<Assets>().unwrap();
         stock(assets);
         assets.wait(&LEVEL).unwrap();
@@ -54,7 +55,7 @@ impl Game {
 
     pub fn started(waves: &str, objects: &str) -> Self {
         let mut game = Self::in_level(waves, objects);
-        game.tap(Key::Enter);
+        game.choose(Key::Enter);
         game
     }
 
@@ -95,6 +96,12 @@ impl Game {
         self.play(1);
     }
 
+    /// Taps a key, and waits for the phase that it asks for.
+    pub fn choose(&mut self, key: Key) {
+        self.tap(key);
+        self.play(1);
+    }
+
     pub fn attack(&mut self, team: Team, centre: Vec2, damage: f32) {
         self.0.emit(Attack::around(centre, 1.0, team, damage)).unwrap();
         self.play(1);
@@ -113,6 +120,6 @@ impl Game {
     }
 
     pub fn phase(&self) -> Phase {
-        self.0.extra().phase
+        self.0.extra_of::<States<Phase>>().unwrap().current().clone()
     }
 }

@@ -5,7 +5,7 @@ use crate::prelude::*;
 /// Stars that drift past this corner come back on the other side.
 const SKY: Vec2 = vec2(740.0, 420.0);
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Parallax {
     home: Vec2,
     /// How much of the player's movement it makes the other way.
@@ -14,14 +14,14 @@ pub struct Parallax {
     drift: f32,
 }
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Scenery(Transform2d, Sprite, Parallax);
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Fence(Transform2d, Rectangle, Option<Hidden>);
 
 #[system(stage = Init)]
-pub fn build(#[extra] glitter: &mut Dice, mut cx: Context<Arena>) {
+pub fn build(#[extra] glitter: &mut Random, mut cx: Context<Arena>) {
     let mut place = |sprite, home, nearness, drift, layer: f32| {
         let transform = Transform2d::at(home).with_depth(depth::SKY + layer);
         cx.append_deferred(Scenery(transform, sprite, Parallax { home, nearness, drift }));
@@ -30,10 +30,10 @@ pub fn build(#[extra] glitter: &mut Dice, mut cx: Context<Arena>) {
     place(Sprite::new("images/planet.png"), vec2(-470.0, -340.0), 0.11, 0.0, 2.0);
     for _ in 0..150 {
         let near = glitter.fraction().powi(4);
-        let color = looks::CYAN.mix(Color::WHITE, glitter.between(0.4, 1.0));
+        let color = looks::CYAN.mix(Color::WHITE, glitter.range(0.4..1.0));
         let star =
             looks::light("images/star.png", 7.0 + 12.0 * near, color.with_alpha(0.45 + 0.3 * near));
-        place(star, glitter.point(SKY), 0.03 + 0.06 * near, 2.0 + 12.0 * near, 1.0);
+        place(star, glitter.range(-SKY..SKY), 0.03 + 0.06 * near, 2.0 + 12.0 * near, 1.0);
     }
 
     let line = Rectangle::new(2.0 * FIELD + 8.0, looks::CYAN.with_alpha(0.22));

@@ -5,10 +5,10 @@ use crate::prelude::*;
 /// An event: shake the camera, by up to 1.
 pub struct Jolt(pub f32);
 
-#[derive(Alias, Serialize, Deserialize)]
+#[data(alias)]
 pub struct Tremor(f32);
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Camera(Transform2d, Camera2d, Tremor);
 
 #[system(stage = Init)]
@@ -26,10 +26,10 @@ pub fn jolt(#[event] jolt: &Jolt, tremor: &mut Tremor) {
 pub fn shake(
     tremor: &mut Tremor,
     transform: &mut Transform2d,
-    #[extra] glitter: &mut Dice,
+    #[extra] glitter: &mut Random,
     delta: Delta,
 ) {
     *tremor = (*tremor - 1.3 * delta.seconds()).max(0.0);
     transform.position = glitter.direction() * 18.0 * tremor.powi(2);
-    transform.rotation = glitter.between(-0.012, 0.012) * tremor.powi(2);
+    transform.rotation = glitter.range(-0.012..0.012) * tremor.powi(2);
 }

@@ -67,15 +67,15 @@ pub fn glance(#[event] ricochet: &Ricochet, mut cx: Context<Arena>) {
 }
 
 #[system]
-pub fn explode(#[event] wreck: &Destroyed, #[extra] glitter: &mut Dice, mut cx: Context<Arena>) {
+pub fn explode(#[event] wreck: &Destroyed, #[extra] glitter: &mut Random, mut cx: Context<Arena>) {
     let Destroyed { position, color, .. } = *wreck;
     let reach = if wreck.team == Team::Player { 220.0 } else { wreck.radius.powf(1.5) };
     burst(&mut cx, position, reach, ORANGE);
     cx.append_deferred(shockwave(position, 1.8 * reach, color.mix(ORANGE, 0.35)));
     cx.post(Jolt(reach / 190.0));
     for index in 0..=(reach / 30.0) as u32 {
-        let offset = glitter.direction() * glitter.between(0.1, 0.45) * reach * index.min(1) as f32;
-        let size = (glitter.between(1.0, 1.8) * reach + 45.0).min(300.0);
+        let offset = glitter.direction() * glitter.range(0.1..0.45) * reach * index.min(1) as f32;
+        let size = (glitter.range(1.0..1.8) * reach + 45.0).min(300.0);
         cx.append_deferred(Explosion::new(position + offset, size, glitter));
     }
     let shards = embers(Emitter2d::one_shot((reach / 7.0) as u32), color)
@@ -90,7 +90,7 @@ pub fn explode(#[event] wreck: &Destroyed, #[extra] glitter: &mut Dice, mut cx: 
 }
 
 #[system]
-pub fn flare(#[event] blast: &Blast, #[extra] glitter: &mut Dice, mut cx: Context<Arena>) {
+pub fn flare(#[event] blast: &Blast, #[extra] glitter: &mut Random, mut cx: Context<Arena>) {
     burst(&mut cx, blast.position, 0.7 * blast.radius, ORANGE);
     cx.append_deferred(shockwave(blast.position, blast.radius, ORANGE));
     cx.append_deferred(Explosion::new(blast.position, 90.0, glitter));
@@ -119,8 +119,8 @@ pub fn announce_pickup(#[event] collected: &Collected, mut cx: Context<Arena>) {
 }
 
 /// How many of something that happens `per_second` fall in this frame.
-fn this_frame(per_second: f32, delta: Delta, dice: &mut Dice) -> u32 {
-    (per_second * delta.seconds() + dice.fraction()) as u32
+fn this_frame(per_second: f32, delta: Delta, random: &mut Random) -> u32 {
+    (per_second * delta.seconds() + random.fraction()) as u32
 }
 
 /// Every flame of every ship and missile.
@@ -135,12 +135,12 @@ pub fn shed_flames(
     _: &Burning,
     transform: &Transform2d,
     radius: &Radius,
-    #[extra] glitter: &mut Dice,
+    #[extra] glitter: &mut Random,
     delta: Delta,
     mut cx: Context<Arena>,
 ) {
     for _ in 0..this_frame(*radius * 0.4, delta, glitter) {
-        let position = transform.world_position() + glitter.point(Vec2::splat(*radius));
-        cx.append_deferred(Explosion::new(position, glitter.between(28.0, 48.0), glitter));
+        let position = transform.world_position() + glitter.in_disc() * *radius;
+        cx.append_deferred(Explosion::new(position, glitter.range(28.0..48.0), glitter));
     }
 }

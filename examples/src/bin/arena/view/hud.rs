@@ -15,11 +15,11 @@ pub enum Readout {
     Best,
 }
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Label(Transform2d, OnScreen, Text, Readout);
 
 /// Hiding it hides all that it owns.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Hud([Label; 4], Option<Hidden>);
 
 #[system(stage = Init)]
@@ -38,9 +38,9 @@ pub fn build(mut cx: Context<Arena>) {
 }
 
 /// The title has no labels, fence or level.
-#[system]
-pub fn reveal(hidden: &mut Option<Hidden>, _: Root, #[extra] phase: &Phase) {
-    *hidden = (*phase == Phase::Title).then_some(Hidden);
+#[system(stage = PreRender)]
+pub fn reveal(hidden: &mut Option<Hidden>, _: Root, #[extra] phase: &States<Phase>) {
+    *hidden = phase.contains(Phase::Title).then_some(Hidden);
 }
 
 #[system]
@@ -60,7 +60,7 @@ pub fn write(
 }
 
 /// A row of slanted cells, lit from the left.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Meter {
     cells: u8,
     full: f32,
@@ -110,7 +110,7 @@ pub fn draw_boss_meter(turrets: &Vec<Turret>, health: &Health, #[extra] canvas: 
 }
 
 /// A part of every hull. The schema lists `draw_each::<Meter>`, so it is drawn as a sprite is.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct HealthBar(Transform2d, Meter, Option<Hidden>);
 
 impl HealthBar {
@@ -146,11 +146,14 @@ pub fn draw_charge_warning(charge: &Charge, transform: &Transform2d, #[extra] ca
 
 /// A beam from each dynamo to the turret that it shields.
 #[system(stage = Render)]
-pub fn draw_beam(mut it: Match<(&Feeds, &Transform2d), Arena>) {
-    let Some((&pad, from)) = it.fields() else { return };
-    let from = from.world_position();
-    let Some(to) = it.peek::<&Transform2d>(pad).map(Transform2d::world_position) else { return };
-    let Some(canvas) = it.extra_of_mut::<Canvas>() else { return };
+pub fn draw_beam(
+    pad: &Feeds,
+    from: &Transform2d,
+    rows: Query<&Transform2d>,
+    #[extra] canvas: &mut Canvas,
+) {
+    let Some(to) = rows.get(*pad) else { return };
+    let (from, to) = (from.world_position(), to.world_position());
     for (width, alpha) in [(7.0, 0.16), (1.5, 0.8)] {
         let beam = Line::new(from, to, width, CYAN.with_alpha(alpha));
         canvas.draw(beam, Transform2d::IDENTITY.with_depth(depth::LEVEL + 0.2));

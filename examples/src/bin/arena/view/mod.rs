@@ -2,6 +2,7 @@
 //! changes neither.
 
 pub mod backdrop;
+pub mod banner;
 pub mod camera;
 pub mod effects;
 pub mod hud;
@@ -9,4 +10,3 @@ pub mod looks;
 pub mod notices;
 pub mod particles;
 pub mod parts;
-pub mod screens;

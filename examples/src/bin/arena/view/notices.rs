@@ -31,7 +31,7 @@ fn pin_up(#[event] new: &Notice, #[extra] shown: &mut Notice) {
     shown.clone_from(new);
 }
 
-#[system(stage = Render)]
+#[system(stage = Render, while_paused)]
 fn draw_notice(#[extra] notice: &mut Notice, #[extra] canvas: &mut Canvas, delta: Delta) {
     if notice.seconds > 0.0 {
         notice.seconds -= delta.seconds();
@@ -47,12 +47,12 @@ fn draw_level_error(level: &SceneInstance, #[extra] canvas: &mut Canvas) {
     }
 }
 
-/// In the engine's font, which has every sign that a path may need.
+/// In the engine's font, which has every sign that a path may need, and over any menu.
 fn draw_panel(canvas: &mut Canvas, words: &str, color: Color, y: f32) {
     let text = Text::formatted(words).with_size(18.0).with_wrap(1100.0);
     let size = canvas.measure(&text) + vec2(36.0, 20.0);
     let plate = |color| Rectangle::new(size, color).with_corner_radius(6.0);
-    let at = Transform2d::at(vec2(0.0, y)).with_depth(2.0);
+    let at = Transform2d::at(vec2(0.0, y)).with_depth(Ui::DEPTH + 1.0);
     canvas.draw_on_screen(plate(NIGHT.with_alpha(0.88)), at);
     canvas.draw_on_screen(plate(color).with_outline(1.5), at);
     canvas.draw_on_screen(text, at);

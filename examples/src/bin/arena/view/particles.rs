@@ -3,7 +3,7 @@
 use crate::prelude::*;
 
 /// The scale at each end of a lifetime.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Swell {
     pub from: f32,
     pub to: f32,
@@ -11,7 +11,7 @@ pub struct Swell {
 
 /// Sparks, shards, a flash or a shock wave: it is all in the emitter. The `Velocity` is what a new
 /// game sweeps away.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Effect(Transform2d, Emitter2d, Velocity);
 
 impl Effect {
@@ -38,7 +38,7 @@ pub fn clear_away(#[event] _: &EmitterFinished, _: &Emitter2d, _: Root, mut cx: 
     cx.drop_deferred(cx.handle());
 }
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Caption(Transform2d, Text, Velocity, Lifetime);
 
 impl Caption {
@@ -49,13 +49,13 @@ impl Caption {
     }
 }
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Explosion(Transform2d, Sprite, Animation, Velocity);
 
 impl Explosion {
     /// The larger, the slower.
-    pub fn new(position: Vec2, size: f32, dice: &mut Dice) -> Self {
-        let way = dice.direction();
+    pub fn new(position: Vec2, size: f32, random: &mut Random) -> Self {
+        let way = random.direction();
         let sheet = SpriteSheet::new(160, 160, 6);
         Self(
             Transform2d::at(position).with_rotation(way.to_angle()).with_depth(depth::FIRE - 0.1),

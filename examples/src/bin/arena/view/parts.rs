@@ -4,7 +4,7 @@
 use super::particles::embers;
 use crate::prelude::*;
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Flame(Transform2d, Sprite, Jet, #[serde(default = "wake")] Emitter2d);
 
 /// The glow that a flame leaves behind, at a rate that `leave_trail` sets.
@@ -13,7 +13,7 @@ fn wake() -> Emitter2d {
     puffs.with_aspect(3.75).with_streak(0.0).with_inherit_velocity(-0.05)
 }
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Jet;
 
 impl Flame {
@@ -31,16 +31,16 @@ pub fn flicker(
     _: &Jet,
     transform: &mut Transform2d,
     #[owner] velocity: &Velocity,
-    #[extra] glitter: &mut Dice,
+    #[extra] glitter: &mut Random,
 ) {
-    transform.scale.x = glitter.between(0.6, 0.8) + velocity.length() / 600.0;
+    transform.scale.x = glitter.range(0.6..0.8) + velocity.length() / 600.0;
 }
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Barrel(Transform2d, Sprite, Swivel);
 
 /// Turns to where its owner's gun aims or, if its owner has none, to the player.
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Swivel;
 
 impl Barrel {
@@ -64,10 +64,10 @@ pub fn swivel(
     }
 }
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Bubble(Transform2d, Sprite, Shimmer);
 
-#[derive(Mangle, Serialize, Deserialize)]
+#[data]
 pub struct Shimmer;
 
 impl Bubble {
