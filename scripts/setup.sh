@@ -43,7 +43,8 @@ packages_for() {
     headless) echo libegl1 libegl-mesa0 libgl1-mesa-dri ;;
     tests)
       echo xvfb:Xvfb xdotool:xdotool openbox:openbox x11-utils:xprop libgles2 libasound2-dev \
-        glslang-tools:glslangValidator valgrind:valgrind
+        glslang-tools:glslangValidator valgrind:valgrind \
+        fonts-noto-core fonts-noto-color-emoji libharfbuzz-bin:hb-view
       ;;
     browser) echo chromium:chromium nodejs:node npm:npm unzip:unzip clang:clang llvm:llvm-ar ;;
     windows)

@@ -38,7 +38,7 @@ const KINDS: [(FileKind, &[&str], &[&str]); 9] = [
     (FileKind::Panorama, &["Panorama"], &["hdr"]),
     (FileKind::Map, &["Map"], &["tmx", "tmj", "world", "ldtk"]),
     (FileKind::Model, &["Gltf", "Geometry"], &["glb", "gltf", "fbx", "obj"]),
-    (FileKind::Font, &["Font"], &["ttf", "otf"]),
+    (FileKind::Font, &["Font"], &["ttf", "otf", "ttc", "fnt", "grid"]),
     (FileKind::Sound, &["Sound"], &["ogg", "wav", "mp3", "flac"]),
     (FileKind::Script, &["ScriptFile"], &["rhai"]),
     (FileKind::Shader, &["ShaderFile"], &["glsl"]),

@@ -106,7 +106,7 @@ pub use crate::d2::drawables::{
 };
 pub use crate::d2::prelude::*;
 pub use crate::d2::sprite_sheet::SpriteSheet;
-pub use crate::d2::text::{Align, Font, Text};
+pub use crate::d2::text::{Align, Font, Span, Text};
 pub use crate::d2::tilemap::{
     CellShape, Flip, LayerImage, Map, MapLayer, MapLevel, MapLoaded, MapObject, ObjectShape,
     Properties, Property, Stagger, Tile, TileFit, TileFrame, TileGrid, TileInfo, TileOrder,
@@ -168,7 +168,7 @@ pub mod prelude {
         GamepadReleased, Gamepads, Hidden, Hierarchy, Image, Inherit, Key, KeyPressed, KeyReleased,
         KeyRepeated, Keys, Line, LoopMode, Map, MapLayer, MapLoaded, MapObject, Mouse, MouseButton,
         MouseMoved, MousePressed, MouseReleased, MouseScrolled, ObjectShape, OnScreen, Overlay,
-        Placement2d, Rect, Rectangle, Region, RenderPlugin, Runner, Scaling, Sprite, SpriteSheet,
+        Placement2d, Rect, Rectangle, Region, RenderPlugin, Runner, Scaling, Span, Sprite, SpriteSheet,
         Text, TextTyped, Tile, TileFrame, Tilemap, Tileset, Transform2d, Window, WindowFocused,
         WindowMinimized, WindowResized, WindowSignal, draw_each, follow_owner_2d,
         follow_parents_2d,

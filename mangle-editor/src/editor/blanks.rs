@@ -29,6 +29,7 @@ pub(crate) fn make_visible(type_name: &str, field: &str, value: &mut Value, is_i
     match type_name {
         "Color" => *value = Value::from("#ffffff"),
         "Polygon" => _ = value.insert("points", triangle()),
+        "Span" => _ = value.insert("string", Value::from("span")),
         "Burst" => _ = value.insert("count", Value::Int(20)),
         "CameraTarget" => {
             value.insert("image", Value::from("camera"));

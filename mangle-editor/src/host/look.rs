@@ -1,20 +1,9 @@
-//! The editor's fonts and colours.
+//! The editor's sizes and colours.
 
-use std::sync::Arc;
-
-use egui::{Color32, FontData, FontDefinitions, FontFamily, FontId, TextStyle, Theme};
+use egui::{Color32, FontId, TextStyle, Theme};
 
 pub(super) fn apply(context: &egui::Context) {
-    let mut fonts = FontDefinitions::empty();
-    let faces = [
-        (FontFamily::Proportional, dejavu::sans::regular()),
-        (FontFamily::Monospace, dejavu::sans_mono::regular()),
-    ];
-    for (family, bytes) in faces {
-        fonts.font_data.insert(family.to_string(), Arc::new(FontData::from_static(bytes)));
-        fonts.families.insert(family.clone(), vec![family.to_string()]);
-    }
-    context.set_fonts(fonts);
+    context.set_fonts(super::fonts::definitions(&[]));
     context.set_theme(Theme::Dark);
     context.options_mut(|options| {
         // The game's area is in the window's points, and a second pass would repeat every edit.

@@ -1,5 +1,6 @@
 //! Runs egui on the game's window.
 
+mod fonts;
 mod input;
 mod look;
 mod picture;
@@ -19,6 +20,7 @@ use crate::shell::Shell;
 
 struct Host {
     context: egui::Context,
+    fonts: fonts::GameFonts,
     started: Instant,
     inbox: Arc<Mutex<Inbox>>,
     _filter: SignalFilter,
@@ -86,6 +88,7 @@ impl Host {
         look::apply(&context);
         Self {
             context,
+            fonts: fonts::GameFonts::default(),
             started: Instant::now(),
             inbox: inbox.clone(),
             _filter: editor
@@ -100,6 +103,7 @@ impl Host {
     }
 
     fn frame(&mut self, editor: &mut Editor) {
+        self.fonts.follow(&editor.assets(), &self.context);
         let (signals, window) =
             (std::mem::take(&mut lock(&self.inbox).signals), editor.extra_mut());
         let mut input = RawInput {

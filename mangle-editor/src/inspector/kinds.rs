@@ -11,10 +11,12 @@ pub(super) enum Role {
     Radians,
     Curve,
     Gradient,
+    FontSize,
 }
 
 /// By the names of the struct and of the field.
-const ROLES: [(&str, &str, Role); 6] = [
+const ROLES: [(&str, &str, Role); 7] = [
+    ("Span", "size", Role::FontSize),
     ("Camera2d", "layers", Role::Layers),
     ("Camera3d", "layers", Role::Layers),
     ("Emitter", "rotation", Role::Radians),

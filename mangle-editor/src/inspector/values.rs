@@ -212,6 +212,9 @@ impl Form<'_, '_> {
         if kind.role == Some(Role::Layers) {
             return Some(vec![Value::Int(0)].into());
         }
+        if kind.role == Some(Role::FontSize) {
+            return Some(Value::F32(if self.is_in_pixels { 24.0 } else { 1.0 }));
+        }
         let mut value = self.editor.report(kind.own.blank())?;
         make_visible(kind.name(), "", &mut value, self.is_in_pixels);
         Some(value)

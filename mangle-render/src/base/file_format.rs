@@ -90,7 +90,7 @@ const FORMATS: &[(&[Mark], &str, Support)] = &[
     (&[At(0, b"\0\x01\0\0\0"), At(0, b"OTTO"), At(0, b"ttcf")], "a TrueType or OpenType font", Read(Kind::Font)),
     (&[At(0, b"wOFF"), At(0, b"wOF2")], "a WOFF font", FONT),
     (&[At(0, b"%!PS-AdobeFont"), At(6, b"%!PS-AdobeFont"), At(0, b"%!FontType1")], "a Type 1 font", FONT),
-    (&[At(0, b"BMF\x03\x01"), At(0, b"info face"), Near(b"<info face")], "a BMFont bitmap font", FONT),
+    (&[At(0, b"BMF\x03\x01"), At(0, b"info face"), Near(b"<info face")], "a BMFont bitmap font", Read(Kind::Font)),
     (&[At(0, b"BM")], "a BMP image", COMMON_IMAGE),
     (&[At(4, b"\xe0\xa5")], "an Aseprite file", Note("export it as a PNG")),
     (&[Near(b"<html"), Near(b"<!doctype html")], "a web page", Note("download the file itself, and not the page that shows it")),

@@ -9,11 +9,9 @@ use super::layout::{LINE_HEIGHT, PADDING, Panel};
 use crate::base::{Anchor, Color};
 use crate::canvas::Canvas;
 use crate::d2::drawables::{Draw, Rectangle};
-use crate::d2::text::Text;
+use crate::d2::text::plain::PlainText;
 
 const TEXT_SIZE: f32 = 12.0;
-/// The built-in font's line height is 2384 font units, with 2048 to the em.
-const LINE_SPACING: f32 = LINE_HEIGHT / (TEXT_SIZE * 2384.0 / 2048.0);
 
 pub(super) struct Painter<'a> {
     canvas: &'a mut Canvas,
@@ -43,6 +41,10 @@ impl<'a> Painter<'a> {
         self.canvas.draw_on_screen(what, self.points * Placement2d::from(vec2(at.x, -at.y)));
     }
 
+    fn measure(&mut self, text: &PlainText<'_>) -> Vec2 {
+        self.canvas.text.plain.measure(text)
+    }
+
     pub(super) fn fill(&mut self, corner: Vec2, size: Vec2, color: Color) {
         self.draw(Rectangle::new(size, color).with_anchor(Anchor::TOP_LEFT), corner);
     }
@@ -63,14 +65,15 @@ impl<'a> Painter<'a> {
         colors: [Color; 2],
     ) {
         const GAP: f32 = 6.0;
-        let value = text(value, colors[1]).with_anchor(Anchor::TOP_RIGHT);
-        let room = line.width - self.canvas.measure(&value).x - GAP;
-        self.draw(value, line.corner + vec2(line.width, 0.0));
+        let value = text(&value, colors[1]);
+        let left = line.width - self.measure(&value).x;
+        let room = left - GAP;
+        self.draw(value, line.corner + vec2(left, 0.0));
         let (mut kept, mut ellipsis) = (label, "");
         loop {
             let label = format_args!("{kept}{ellipsis}");
-            let label = text(label, colors[0]);
-            let width = self.canvas.measure(&label).x;
+            let label = text(&label, colors[0]);
+            let width = self.measure(&label).x;
             if width <= room || kept.is_empty() {
                 return self.draw(label, line.corner);
             }
@@ -81,25 +84,25 @@ impl<'a> Painter<'a> {
 
     /// Draws small text on a dark box, so that it is legible over the graph.
     pub(super) fn tag(&mut self, corner: Vec2, string: impl Display, color: Color) {
-        let (tag, margin) = (text(string, color).with_size(TEXT_SIZE * 0.8), vec2(2.0, 0.0));
-        self.fill(corner, self.canvas.measure(&tag) + 2.0 * margin, Color::BLACK.with_alpha(0.75));
+        let tag = PlainText { size: TEXT_SIZE * 0.8, ..text(&string, color) };
+        let (size, margin) = (self.measure(&tag), vec2(2.0, 0.0));
+        self.fill(corner, size + 2.0 * margin, Color::BLACK.with_alpha(0.75));
         self.draw(tag, corner + margin);
     }
 
     /// How many lines a paragraph takes.
-    pub(super) fn lines_of(&self, paragraph: &str, width: f32) -> usize {
-        (self.canvas.measure(&text(paragraph, Color::WHITE).with_wrap(width)).y / LINE_HEIGHT)
+    pub(super) fn lines_of(&mut self, paragraph: &str, width: f32) -> usize {
+        (self.measure(&PlainText { wrap: width, ..text(&paragraph, Color::WHITE) }).y / LINE_HEIGHT)
             .round() as usize
     }
 
     pub(super) fn paragraph(&mut self, line: LineBox, paragraph: impl Display, color: Color) {
-        self.draw(text(paragraph, color).with_wrap(line.width), line.corner);
+        self.draw(PlainText { wrap: line.width, ..text(&paragraph, color) }, line.corner);
     }
 }
 
-fn text<S: Display>(string: S, color: Color) -> Text<S> {
-    let text = Text::formatted(string).with_size(TEXT_SIZE).with_line_spacing(LINE_SPACING);
-    text.with_color(color).with_anchor(Anchor::TOP_LEFT)
+fn text(string: &dyn Display, color: Color) -> PlainText<'_> {
+    PlainText { string, size: TEXT_SIZE, color, wrap: f32::INFINITY, line_height: LINE_HEIGHT }
 }
 
 /// The position of a line of text in a panel.

@@ -110,7 +110,7 @@ fn draw_table(painter: &mut Painter<'_>, panel: Panel, table: &Table) {
 /// Each message is wrapped if there is room, and truncated otherwise.
 fn draw_messages(painter: &mut Painter<'_>, panel: Panel, messages: &Messages) {
     let (count, width) = (messages.count(), panel.width - 2.0 * PADDING.x);
-    let lines_for = |painter: &Painter<'_>, message, index: usize, used: usize| {
+    let lines_for = |painter: &mut Painter<'_>, message, index: usize, used: usize| {
         // Unless this is the last message, reserve a line for "N more".
         let room = panel.lines.saturating_sub(used + usize::from(index + 1 < count));
         (room > 0).then(|| Some(painter.lines_of(message, width)).filter(|&lines| lines <= room))

@@ -3,7 +3,6 @@
 //! The banner has a canvas of its own, since it must cover the editor's panels and the letterbox
 //! bars, and must show while the game runs no frames.
 
-use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
 use crate::base::{Anchor, Color, Viewport};
@@ -12,10 +11,10 @@ use crate::canvas::draw_list::Layer;
 use crate::canvas::plugin::clear_canvas;
 use crate::d2::drawables::Rectangle;
 use crate::d2::passes::Passes2d;
-use crate::d2::text::{Font, Text, evict_glyphs};
+use crate::d2::text::evict_glyphs;
+use crate::d2::text::plain::PlainText;
 use crate::gpu::{Framebuffer, Gl, GpuResult, get_or_create};
 
-const FONT: Asset<Font> = Asset::new("banner font");
 /// The part of the window's height that the text may cover.
 const MAX_SHARE: f32 = 0.6;
 
@@ -33,7 +32,8 @@ impl Banner {
         }
         let (canvas, quads) = get_or_create(&mut self.parts, || {
             let mut canvas = Box::<Canvas>::default();
-            canvas.assets.insert(&FONT, Font::monospace());
+            // The compiler's markers line up only at a fixed width.
+            canvas.text.plain.bytes = Some(dejavu::sans_mono::regular().into());
             canvas.images.atlas.max_side = Some(gl.max_texture_side());
             Ok((canvas, Passes2d::new(gl)?))
         })?;
@@ -57,20 +57,19 @@ impl Banner {
 fn lay_out(text: &str, canvas: &mut Canvas) {
     let screen = canvas.size();
     let size = (screen.min_element() / 50.0).round().max(12.0);
-    let styled = |line: &str, color| {
-        let text = Text::new(line.to_owned()).with_font(FONT).with_size(size).with_color(color);
-        text.with_anchor(Anchor::TOP_LEFT).with_wrap((screen.x - 2.0 * size).max(size))
-    };
+    let (wrap, line_height) = ((screen.x - 2.0 * size).max(size), (size * 1.2).round());
+    let styled = |string, color| PlainText { string, size, color, wrap, line_height };
+    let strings: Vec<_> = text.lines().collect();
     let (mut lines, mut height) = (Vec::new(), size / 2.0);
-    for line in text.lines() {
+    for line in &strings {
         let is_last = height > screen.y * MAX_SHARE;
         let line = match line {
-            _ if is_last => styled("The terminal has the rest.", Color::hex(0xaaaaaa)),
+            _ if is_last => styled(&"The terminal has the rest.", Color::hex(0xaaaaaa)),
             _ if line.starts_with("error") => styled(line, Color::hex(0xff8080)),
             _ => styled(line, Color::WHITE),
         };
         let top = height;
-        height += canvas.measure(&line).y.max(size).ceil();
+        height += canvas.text.plain.measure(&line).y.max(size).ceil();
         lines.push((line, vec2(size, -top)));
         if is_last {
             break;

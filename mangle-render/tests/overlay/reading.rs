@@ -1,6 +1,18 @@
 //! Finds words in a picture, by comparing it with how they look alone.
 
+use std::sync::LazyLock;
+
 use crate::support::*;
+
+/// The built-in font with its kerning and ligatures hidden, since the overlay has neither.
+static PLAIN_FONT: LazyLock<[(&str, &[u8]); 1]> = LazyLock::new(|| {
+    let mut bytes = dejavu::sans::regular().to_vec();
+    for table in [b"GPOS", b"GSUB", b"kern"] {
+        let place = bytes.windows(4).position(|it| it == table).unwrap();
+        bytes[place + 3] += 1;
+    }
+    [("plain.ttf", &*bytes.leak())]
+});
 
 pub(crate) fn open<R: Schema>(
     registry: &mut Registry<R>,
@@ -49,8 +61,12 @@ pub(crate) trait Reading {
 impl Reading for Image {
     fn find_at_size(&self, words: &str, size: f32) -> Vec<UVec2> {
         let text = Text::new(words.to_owned()).with_size(size).with_anchor(Anchor::TOP_LEFT);
-        let area = Canvas::default().measure(&text).ceil().as_uvec2();
+        let text = text.with_font("plain.ttf");
+        let advance = |it| Canvas::default().measure(&Text::formatted(it).with_size(size));
+        let line = words.chars().map(advance).fold(Vec2::ZERO, |sum, it| vec2(sum.x + it.x, it.y));
+        let area = line.ceil().as_uvec2();
         let mut registry = Registry::default();
+        assets(&registry).set_source(mangle_render::assets::Source::embedded(&*PLAIN_FONT));
         let mut runner =
             App::new("Words").size(area.x, area.y).headless().start(&mut registry).unwrap();
         let alone = sketch(&mut runner, move |canvas| {

@@ -140,3 +140,32 @@ fn a_text_that_reaches_in_from_far_away_is_drawn() {
         assert!(!is_blank(&show_at(runner, text, start)));
     }
 }
+
+#[test]
+fn an_unchanged_text_is_not_laid_out_again_and_a_score_reuses_memory() {
+    let mut registry = Registry::default();
+    let runner = &mut page(&mut registry);
+    // Laying out mixed directions allocates, so no allocation means no layout.
+    let mixed = Text::new("abc אבג سلام").with_span(Span::new("!").with_underline(true));
+    let (widths, score) = ([40.0, 80.0, 500.0].map(|wrap| mixed.clone().with_wrap(wrap)), std::cell::Cell::new(1000));
+    sketch(runner, move |canvas| {
+        for text in &widths {
+            assert!(canvas.min_width(text) <= canvas.measure(&mixed).x);
+            canvas.draw(text, Vec2::ZERO);
+        }
+        canvas.draw(Text::formatted(score.replace(score.get() + 37)).with_size(40.0), Vec2::ZERO);
+    });
+    let mut play = || (0..100).for_each(|_| runner.step(STEP).unwrap());
+    play();
+    assert_eq!(allocations(play).count_total, 0);
+}
+
+#[test]
+fn the_layouts_of_endless_different_texts_take_bounded_memory() {
+    let canvas = Canvas::default();
+    let measure = |numbers: std::ops::Range<u32>| {
+        allocations(|| numbers.for_each(|it| _ = canvas.measure(&Text::formatted(format_args!("{it:\0>513}")))))
+    };
+    measure(0..1100);
+    assert!(measure(2000..2100).bytes_current < MEGABYTE / 8);
+}

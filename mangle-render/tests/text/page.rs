@@ -43,3 +43,19 @@ pub(crate) fn is_blank(picture: &Image) -> bool {
 pub(crate) fn assert_within(found: Vec2, expected: Vec2, tolerance: f32) {
     assert!(found.abs_diff_eq(expected, tolerance), "found {found}, expected {expected}");
 }
+
+/// One of the Noto fonts, which `scripts/setup.sh` installs.
+pub(crate) fn noto(name: &str) -> Asset<Font> {
+    let path = format!("/usr/share/fonts/truetype/noto/Noto{name}.ttf");
+    let advice = "install Debian's fonts-noto-core and fonts-noto-color-emoji";
+    assert!(std::path::Path::new(&path).exists(), "{path} is missing: {advice}");
+    Asset::from_file(path).unwrap()
+}
+
+pub(crate) fn sample_font(name: &str) -> Asset<Font> {
+    Asset::from_file(format!("{}/tests/text/samples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+pub(crate) fn canvas_mut<'a>(runner: &'a mut Runner<'_, Sketch>) -> &'a mut Canvas {
+    runner.registry_mut().extra_of_mut().unwrap()
+}

@@ -3,12 +3,9 @@
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
-use super::TextCache;
-use super::glyph_cache::{CachedGlyph, RasterParams};
-use super::shaping::ShapedGlyph;
-use super::style::AnyText;
-use crate::base::{Anchor, Filter, invert};
-use crate::canvas::Canvas;
+use super::raster::{CachedGlyph, Glyph, GlyphCache, Look, RasterParams, Rasterise};
+use crate::base::{Anchor, Filter, Rect, invert};
+use crate::canvas::atlas::Atlas;
 use crate::canvas::quad::{Corners, Paint};
 
 /// Up to this many pixels per em, axis-aligned text is drawn at one texel per pixel.
@@ -20,6 +17,7 @@ const MIN_SIZE: f32 = 3.0;
 const MAX_SIZE: f32 = 512.0;
 
 /// The grid that a text's glyphs are placed on. A cell is the size of one glyph texel.
+#[derive(Clone, Copy)]
 pub(super) struct PixelGrid {
     /// The transform from cells, counted from the text's top left, to the layer.
     at: Placement2d,
@@ -33,7 +31,8 @@ impl PixelGrid {
     /// `ems` maps ems from the text's top left to the layer, and `to_pixels` maps the layer to the
     /// framebuffer.
     pub(super) fn new(
-        text: &AnyText<'_>,
+        size: f32,
+        filter: Filter,
         mut ems: Placement2d,
         to_pixels: Affine2,
     ) -> Option<Self> {
@@ -48,8 +47,8 @@ impl PixelGrid {
         }
 
         let is_uniform = (wide - high).abs() < pixels * 1e-4;
-        let (size, cells_per_em, steps) = if text.filter == Filter::Nearest {
-            let size = round_to_bits(text.size.clamp(MIN_SIZE, MAX_SIZE), 6);
+        let (size, cells_per_em, steps) = if filter == Filter::Nearest {
+            let size = round_to_bits(size.clamp(MIN_SIZE, MAX_SIZE), 6);
             (size, size, Some(1.0))
         } else if is_axis_aligned && is_uniform && (MIN_SIZE..=MAX_EXACT_SIZE).contains(&pixels) {
             // Rounding changes the glyphs' size by up to 1.6%, but not their positions.
@@ -62,11 +61,18 @@ impl PixelGrid {
         };
         let (x_axis, y_axis) = (ems.x_axis / cells_per_em, ems.y_axis / cells_per_em);
         // Glyphs are made at the size that they are shown at, so they need no mipmaps.
-        let filter = if text.filter == Filter::Nearest { Filter::Nearest } else { Filter::Linear };
+        let filter = if filter == Filter::Nearest { Filter::Nearest } else { Filter::Linear };
         let params = RasterParams { size, shift: 0.0, stroke: 0.0, filter };
         let at = Placement2d { x_axis, y_axis, ..ems };
         let is_finite = pixels.is_finite() && at.position.is_finite();
         is_finite.then_some(Self { at, cells_per_em, steps, params })
+    }
+
+    /// The grid for glyphs that are `scale` times the text's size.
+    pub(super) fn scaled(mut self, scale: f32) -> Self {
+        self.cells_per_em *= scale;
+        self.params.size *= scale;
+        self
     }
 
     /// How many ems a quad may extend past the glyph's ink, through its border and snapping.
@@ -74,30 +80,43 @@ impl PixelGrid {
         2.0 / self.params.size
     }
 
-    pub(super) fn draw(
+    /// The quad of a glyph whose pen is at `position`, in ems from the text's top left.
+    pub(super) fn glyph(
         &self,
-        shaped: &ShapedGlyph,
-        stroke: f32,
-        color: u32,
-        canvas: &mut Canvas,
-    ) -> Option<()> {
-        let mut pen = shaped.position * self.cells_per_em;
+        (glyph, position): (&Glyph, Vec2),
+        (stroke, color): (f32, u32),
+        rasterise: Rasterise<'_>,
+        (cache, atlas): (&mut GlyphCache, &mut Atlas),
+    ) -> Option<(Corners, Paint)> {
+        let mut pen = position * self.cells_per_em;
         let mut wanted = RasterParams { stroke: round_to_bits(stroke, 3), ..self.params };
-        if let Some(steps) = self.steps {
+        let mut cells_per_texel = 1.0;
+        if let Look::Bitmap { size, is_hard } = glyph.look {
+            let filter = if is_hard { Filter::Nearest } else { wanted.filter };
+            let stroke = if stroke > 0.0 { (stroke * size).round().max(1.0) / size } else { 0.0 };
+            wanted = RasterParams { size, shift: 0.0, stroke, filter };
+            cells_per_texel = self.cells_per_em / size;
+            pen = (position * size).round() * cells_per_texel;
+        } else if let Some(steps) = self.steps {
             pen = vec2((pen.x * steps).round() / steps, pen.y.round());
             wanted.shift = pen.x - pen.x.floor();
         }
-        let TextCache { typesetter, glyph_cache, .. } = &mut canvas.text;
-        let faces = &typesetter.get_mut().faces;
-        let font = &faces.get(shaped.glyph.face).font;
-        let CachedGlyph { slot, params, area, .. } =
-            glyph_cache.get(font, &shaped.glyph, wanted, &mut canvas.images.atlas)?;
-        let scale = wanted.size / params.size;
+        let CachedGlyph { slot, params, area, .. } = cache.get(rasterise, glyph, wanted, atlas)?;
+        let scale = cells_per_texel * wanted.size / params.size;
         let corner = pen + (area.min - vec2(params.shift, 0.0)) * scale;
-        let at = Placement2d { position: self.at.point(corner), ..self.at };
-        let corners = Corners::of_box(&at, area.size() * scale, Anchor::BOTTOM_LEFT);
-        canvas.push(corners, Paint::image(&slot, color, params.filter), at.depth);
-        Some(())
+        Some((self.corners(corner, area.size() * scale), Paint::image(&slot, color, params.filter)))
+    }
+
+    /// The corners of an underline, on whole cells so that it is sharp and never vanishes.
+    pub(super) fn underline(&self, area: Rect) -> Corners {
+        let [min, max] = [area.min, area.max].map(|it| (it * self.cells_per_em).round());
+        let height = (area.size().y * self.cells_per_em).round().max(1.0);
+        self.corners(vec2(min.x, max.y - height), vec2(max.x - min.x, height))
+    }
+
+    fn corners(&self, bottom_left: Vec2, size: Vec2) -> Corners {
+        let at = Placement2d { position: self.at.point(bottom_left), ..self.at };
+        Corners::of_box(&at, size, Anchor::BOTTOM_LEFT)
     }
 }
 

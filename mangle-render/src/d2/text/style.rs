@@ -6,7 +6,7 @@ use std::fmt::{Display, Write};
 use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
-use super::Font;
+use super::{Font, Span};
 use crate::base::{Anchor, Blend, Color, Filter};
 
 /// Shows a string, exactly as it is: there is no markup.
@@ -28,19 +28,30 @@ use crate::base::{Anchor, Blend, Color, Filter};
 pub struct Text<S = Cow<'static, str>> {
     /// The string to show.
     pub string: S,
+    /// Pieces with styles of their own, which follow `string`.
+    pub spans: Vec<Span>,
     /// The font, or `None` for the built-in font.
     pub font: Option<Asset<Font>>,
+    /// The fonts to try, in order, for characters that the font lacks. After them come
+    /// [the game's fallbacks](crate::Canvas::set_fallback_fonts), and then the built-in font.
+    pub fallbacks: Vec<Asset<Font>>,
     /// The font size (the em) in units; 24 by default. Nothing is drawn unless the size is
     /// positive.
     pub size: f32,
     /// The colour; white by default.
     pub color: Color,
+    /// Whether to use a variable font's bold weight, or else to thicken the glyphs.
+    pub bold: bool,
+    /// Whether to use a variable font's italic or slant, or else to slant the glyphs.
+    pub italic: bool,
+    /// Whether a line is drawn under the text.
+    pub underline: bool,
     /// The point of [the text's box](crate::Canvas::measure) that sits at the transform's position;
     /// the centre by default.
     pub anchor: Anchor,
     /// How shorter lines are aligned with the longest.
     pub align: Align,
-    /// The width in units at which lines wrap. Only a line of a single character can be wider.
+    /// The width in units at which lines wrap. Only a line of a single cluster can be wider.
     pub wrap: Option<f32>,
     /// The distance between lines, as a multiple of the font's line height; 1 by default.
     pub line_spacing: f32,
@@ -64,12 +75,16 @@ pub struct Text<S = Cow<'static, str>> {
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub enum Align {
     /// Lines start at the left edge.
-    #[default]
     Left,
     /// Lines are centred.
     Center,
     /// Lines end at the right edge.
     Right,
+    /// `Left` in a left-to-right paragraph, and `Right` in a right-to-left one.
+    #[default]
+    Start,
+    /// `Right` in a left-to-right paragraph, and `Left` in a right-to-left one.
+    End,
 }
 
 impl Text {
@@ -107,11 +122,16 @@ impl<S: Display> Text<S> {
     pub const fn formatted(string: S) -> Self {
         Self {
             string,
+            spans: Vec::new(),
             font: None,
+            fallbacks: Vec::new(),
+            bold: false,
+            italic: false,
+            underline: false,
             size: 24.0,
             color: Color::WHITE,
             anchor: Anchor::CENTER,
-            align: Align::Left,
+            align: Align::Start,
             wrap: None,
             line_spacing: 1.0,
             letter_spacing: 0.0,
@@ -130,7 +150,24 @@ impl<S: Display> Text<S> {
         self
     }
 
+    /// Adds a font to the [`fallbacks`](Self::fallbacks).
+    #[must_use]
+    pub fn with_fallback(mut self, font: impl Into<Asset<Font>>) -> Self {
+        self.fallbacks.push(font.into());
+        self
+    }
+
+    /// Adds a span after the string and any earlier [`spans`](Self::spans).
+    #[must_use]
+    pub fn with_span(mut self, span: Span) -> Self {
+        self.spans.push(span);
+        self
+    }
+
     setters! {
+        with_bold => bold: bool,
+        with_italic => italic: bool,
+        with_underline => underline: bool,
         with_size => size: f32,
         with_color => color: Color,
         with_anchor => anchor: Anchor,
@@ -147,9 +184,14 @@ impl<S: Display> Text<S> {
     /// Erases the string's type, so that layout and drawing aren't compiled for every `S`.
     #[inline]
     pub(crate) fn erased(&self) -> AnyText<'_> {
-        Text {
+        AnyText {
             string: &self.string,
-            font: self.font.clone(),
+            spans: &self.spans,
+            font: self.font.as_ref(),
+            fallbacks: &self.fallbacks,
+            bold: self.bold,
+            italic: self.italic,
+            underline: self.underline,
             size: self.size,
             color: self.color,
             anchor: self.anchor,
@@ -165,7 +207,36 @@ impl<S: Display> Text<S> {
     }
 }
 
-pub(crate) type AnyText<'a> = Text<&'a dyn Display>;
+/// A borrowed [`Text`].
+pub(crate) struct AnyText<'a> {
+    pub(super) string: &'a dyn Display,
+    pub(super) spans: &'a [Span],
+    pub(super) font: Option<&'a Asset<Font>>,
+    pub(super) fallbacks: &'a [Asset<Font>],
+    pub(super) bold: bool,
+    pub(super) italic: bool,
+    pub(super) underline: bool,
+    pub(super) size: f32,
+    pub(super) color: Color,
+    pub(super) anchor: Anchor,
+    pub(super) align: Align,
+    pub(super) wrap: Option<f32>,
+    pub(super) line_spacing: f32,
+    pub(super) letter_spacing: f32,
+    pub(super) outline: Option<f32>,
+    pub(super) outline_color: Color,
+    pub(super) filter: Filter,
+    pub(super) blend: Blend,
+}
+
+impl AnyText<'_> {
+    /// The colour of a piece: 0 is the string, and the spans follow.
+    pub(super) fn color_of(&self, piece: u32) -> Color {
+        let span = (piece as usize).checked_sub(1).and_then(|index| self.spans.get(index));
+        let own = span.and_then(|span| span.color);
+        own.map_or(self.color, |color| color.with_alpha(color.a * self.color.a))
+    }
+}
 
 pub(super) fn rewrite(string: &mut String, value: impl Display) {
     string.clear();

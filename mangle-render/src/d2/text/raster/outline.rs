@@ -2,49 +2,9 @@
 
 use ab_glyph_rasterizer::{Rasterizer, point};
 use mangle_core::prelude::*;
-use ttf_parser::{Face, GlyphId, OutlineBuilder};
+use read_fonts::model::glyph::outline::PathSink;
 
-use super::glyph_cache::RasterParams;
 use crate::base::{Filter, Image, Rect};
-
-/// A glyph's bounds in ems, computed from its curves because the bounds in a font file may be
-/// wrong.
-pub(super) fn bounds(face: &Face<'_>, glyph: GlyphId) -> Option<Rect> {
-    let found = face.outline_glyph(glyph, &mut Flattener::new(Affine2::ZERO))?;
-    let ems = |x: i16, y: i16| vec2(x.into(), y.into()) / f32::from(face.units_per_em());
-    Some(Rect::new(ems(found.x_min, found.y_min), ems(found.x_max, found.y_max)))
-}
-
-/// Returns a white image with the glyph's coverage as alpha. `area` is in whole pixels from the
-/// pen.
-pub(super) fn rasterise(
-    face: &Face<'_>,
-    glyph: GlyphId,
-    params: RasterParams,
-    area: Rect,
-) -> Image {
-    let size = area.size().as_uvec2();
-    let scale = vec2(1.0, -1.0) * params.size / f32::from(face.units_per_em());
-    let origin = vec2(params.shift - area.min.x, area.max.y);
-    let mut flattener = Flattener::new(Affine2::from_scale_angle_translation(scale, 0.0, origin));
-    face.outline_glyph(glyph, &mut flattener);
-
-    let mut pixels = vec![[255, 255, 255, 0]; size.element_product() as usize];
-    let mut cover = |x: u32, y: u32, coverage: f32| {
-        let coverage = if params.filter == Filter::Nearest { coverage.round() } else { coverage };
-        let alpha = &mut pixels[(y * size.x + x) as usize][3];
-        *alpha = (*alpha).max((coverage * 255.0 + 0.5) as u8);
-    };
-    let mut inside = Rasterizer::new(size.x as usize, size.y as usize);
-    for &[from, to] in &flattener.edges {
-        inside.draw_line(point(from.x, from.y), point(to.x, to.y));
-        if params.stroke > 0.0 {
-            thicken([from, to], params.stroke * params.size, size, &mut cover);
-        }
-    }
-    inside.for_each_pixel_2d(cover);
-    Image::from_pixels(size.x, size.y, pixels).expect("it has a pixel for each place")
-}
 
 /// Covers the pixels within `radius` of an edge.
 fn thicken([from, to]: [Vec2; 2], radius: f32, size: UVec2, cover: &mut impl FnMut(u32, u32, f32)) {
@@ -61,7 +21,7 @@ fn thicken([from, to]: [Vec2; 2], radius: f32, size: UVec2, cover: &mut impl FnM
 }
 
 /// Flattens curves into straight edges, in pixels.
-struct Flattener {
+pub(crate) struct Flattener {
     edges: Vec<[Vec2; 2]>,
     to_pixels: Affine2,
     start: Vec2,
@@ -69,8 +29,49 @@ struct Flattener {
 }
 
 impl Flattener {
-    fn new(to_pixels: Affine2) -> Self {
+    pub(crate) fn new(to_pixels: Affine2) -> Self {
         Self { edges: Vec::new(), to_pixels, start: Vec2::ZERO, last: Vec2::ZERO }
+    }
+
+    /// The bounds of the edges, if they enclose an area.
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        let edges = self.edges.iter().map(|&[from, to]| Rect::new(from.min(to), from.max(to)));
+        edges.reduce(Rect::union).filter(|it| it.size().is_finite() && it.size().min_element() > 0.0)
+    }
+
+    /// Calls `cover` with the coverage of each pixel of an image.
+    pub(super) fn fill(&self, size: UVec2, cover: impl FnMut(u32, u32, f32)) {
+        let mut inside = Rasterizer::new(size.x as usize, size.y as usize);
+        // The rasteriser writes one pixel past an edge, and doesn't clip.
+        let limit = (size.as_vec2() - vec2(1.0, 0.0)).max(Vec2::ZERO);
+        for &[from, to] in self.edges.iter().filter(|[from, to]| (*to - *from).is_finite()) {
+            let [low, high] = [Vec2::ZERO, limit].map(|side| (side - from) / (to - from));
+            let mut cuts = [low.x, low.y, high.x, high.y];
+            cuts.sort_unstable_by(f32::total_cmp);
+            let cuts = cuts.into_iter().filter(|&cut| cut > 0.0 && cut < 1.0);
+            let mut last = from.clamp(Vec2::ZERO, limit);
+            for end in cuts.map(|cut| from.lerp(to, cut)).chain([to]) {
+                let end = end.clamp(Vec2::ZERO, limit);
+                inside.draw_line(point(last.x, last.y), point(end.x, end.y));
+                last = end;
+            }
+        }
+        inside.for_each_pixel_2d(cover);
+    }
+
+    /// Returns a white image with the coverage as alpha, grown by `radius` pixels.
+    pub(crate) fn image(&self, size: UVec2, radius: f32, filter: Filter) -> Image {
+        let mut pixels = vec![[255, 255, 255, 0]; size.element_product() as usize];
+        let mut cover = |x: u32, y: u32, coverage: f32| {
+            let coverage = if filter == Filter::Nearest { coverage.round() } else { coverage };
+            let alpha = &mut pixels[(y * size.x + x) as usize][3];
+            *alpha = (*alpha).max((coverage * 255.0 + 0.5) as u8);
+        };
+        if radius > 0.0 {
+            self.edges.iter().for_each(|&edge| thicken(edge, radius, size, &mut cover));
+        }
+        self.fill(size, cover);
+        Image::from_pixels(size.x, size.y, pixels).expect("it has a pixel for each place")
     }
 
     fn point(&self, x: f32, y: f32) -> Vec2 {
@@ -78,7 +79,11 @@ impl Flattener {
     }
 
     fn edge(&mut self, end: Vec2) {
-        self.edges.push([std::mem::replace(&mut self.last, end), end]);
+        /// Far more than a real glyph has. It bounds the time that a damaged one takes.
+        const MAX_EDGES: usize = 1 << 16;
+        if self.edges.len() < MAX_EDGES {
+            self.edges.push([std::mem::replace(&mut self.last, end), end]);
+        }
     }
 
     /// Flattens a Bézier curve that starts at the last point and has these further control points.
@@ -102,7 +107,7 @@ impl Flattener {
     }
 }
 
-impl OutlineBuilder for Flattener {
+impl PathSink for Flattener {
     fn move_to(&mut self, x: f32, y: f32) {
         self.start = self.point(x, y);
         self.last = self.start;

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use wasm_bindgen::prelude::*;
 
 /// `make` in the same folder cuts this from DejaVu Sans.
-const COMMON_GLYPHS: &[u8] = include_bytes!("../../../font/common-glyphs.ttf");
+const COMMON_GLYPHS: &[u8] = include_bytes!("../../../../font/common-glyphs.ttf");
 /// The name under which `cargo mangle` puts the whole font beside the game.
 const WHOLE_FONT: &str = "DejaVuSans.ttf";
 
@@ -21,15 +21,20 @@ extern "C" {
 }
 
 /// The whole font if it has arrived, and otherwise the common glyphs.
-pub(super) fn bytes() -> Cow<'static, [u8]> {
+pub(crate) fn bytes() -> Cow<'static, [u8]> {
     let whole = file_length(WHOLE_FONT).map(|length| read_file(WHOLE_FONT, 0, length));
-    let whole = whole.filter(|bytes| ttf_parser::Face::parse(bytes, 0).is_ok());
+    let whole = whole.filter(|bytes| is_whole(bytes));
     whole.map_or(COMMON_GLYPHS.into(), Cow::Owned)
+}
+
+fn is_whole(bytes: &[u8]) -> bool {
+    use read_fonts::TableProvider;
+    read_fonts::FontRef::new(bytes).is_ok_and(|font| font.glyf().is_ok() && font.loca(None).is_ok())
 }
 
 /// The progress of fetching the whole font.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum WholeFont {
+pub(crate) enum WholeFont {
     #[default]
     Unneeded,
     Fetching,
@@ -37,7 +42,7 @@ pub(super) enum WholeFont {
 }
 
 impl WholeFont {
-    pub(super) fn request(&mut self) {
+    pub(crate) fn request(&mut self) {
         if *self == Self::Unneeded {
             fetch_file(WHOLE_FONT);
             *self = Self::Fetching;
@@ -45,7 +50,7 @@ impl WholeFont {
     }
 
     /// Returns `true` once, when the font has arrived.
-    pub(super) fn just_arrived(&mut self) -> bool {
+    pub(crate) fn just_arrived(&mut self) -> bool {
         let has_arrived = *self == Self::Fetching && file_length(WHOLE_FONT).is_some();
         if has_arrived {
             *self = Self::Arrived;
