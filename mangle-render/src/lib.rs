@@ -168,9 +168,9 @@ pub mod prelude {
         GamepadReleased, Gamepads, Hidden, Hierarchy, Image, Inherit, Key, KeyPressed, KeyReleased,
         KeyRepeated, Keys, Line, LoopMode, Map, MapLayer, MapLoaded, MapObject, Mouse, MouseButton,
         MouseMoved, MousePressed, MouseReleased, MouseScrolled, ObjectShape, OnScreen, Overlay,
-        Placement2d, Rect, Rectangle, Region, RenderPlugin, Runner, Scaling, Span, Sprite, SpriteSheet,
-        Text, TextTyped, Tile, TileFrame, Tilemap, Tileset, Transform2d, Window, WindowFocused,
-        WindowMinimized, WindowResized, WindowSignal, draw_each, follow_owner_2d,
+        Placement2d, Rect, Rectangle, Region, RenderPlugin, Runner, Scaling, Span, Sprite,
+        SpriteSheet, Text, TextTyped, Tile, TileFrame, Tilemap, Tileset, Transform2d, Window,
+        WindowFocused, WindowMinimized, WindowResized, WindowSignal, draw_each, follow_owner_2d,
         follow_parents_2d,
     };
     #[cfg(feature = "sound")]

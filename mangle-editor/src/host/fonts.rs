@@ -19,7 +19,8 @@ impl GameFonts {
             return;
         }
         let known = assets.known().into_iter();
-        let fonts: Vec<_> = known.filter_map(|it| assets.peek(&Asset::<Font>::from(it.path))).collect();
+        let fonts: Vec<_> =
+            known.filter_map(|it| assets.peek(&Asset::<Font>::from(it.path))).collect();
         if !fonts.iter().map(Arc::as_ptr).eq(self.installed.iter().map(Weak::as_ptr)) {
             context.set_fonts(definitions(&fonts));
             self.installed = fonts.iter().map(Arc::downgrade).collect();

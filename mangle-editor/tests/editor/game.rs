@@ -115,6 +115,7 @@ pub(crate) struct Decor {
     shape: Option<Rectangle>,
     sprite: Option<Sprite>,
     frame: Option<NineSlice>,
+    text: Option<Text>,
     polygon: Option<Polygon>,
     material: Option<Glow>,
     layers: Option<Layers>,

@@ -4,6 +4,7 @@ mod desk;
 mod editing;
 mod effects;
 mod files;
+mod fonts;
 mod game;
 mod insight;
 mod inspector;

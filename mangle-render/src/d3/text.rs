@@ -17,7 +17,9 @@ impl<S: Display> Draw3d for Text<S> {
     fn draw_3d(&self, canvas: &mut Canvas, at: Placement3d) {
         let unit = at.x_axis.length().max(at.y_axis.length());
         let Some(pixels) = canvas.pixels_per_metre(at.position) else { return };
-        let Some(text) = canvas.text.image(&self.erased(), unit * pixels, &canvas.assets) else { return };
+        let Some(text) = canvas.text.image(&self.erased(), unit * pixels, &canvas.assets) else {
+            return;
+        };
         let map = TextureMap { wrap: [Wrap::Clamp; 2], ..TextureMap::new(text.image, text.filter) };
         let surface = Surface {
             maps: [Some(map), None, None, None, None],

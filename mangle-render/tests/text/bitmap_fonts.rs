@@ -25,7 +25,8 @@ fn art(font: impl AsRef<[u8]>, paper: Pixel, text: Text) -> Result<Vec<String>, 
     options.size = Some(UVec2::splat(32 * ZOOM));
     let app = App::new("Test").size(32, 32).scaling(Scaling::PixelArt).options(options);
     let runner = &mut app.headless().start(&mut registry).unwrap();
-    let picture = show_at(runner, text.with_font("font").with_outline_color(color(RED)), vec2(0.3, -0.4));
+    let picture =
+        show_at(runner, text.with_font("font").with_outline_color(color(RED)), vec2(0.3, -0.4));
     if let Some(error) = assets.error(&Asset::<Font>::new("font")) {
         return Err(error.to_string());
     }
@@ -36,7 +37,8 @@ fn art(font: impl AsRef<[u8]>, paper: Pixel, text: Text) -> Result<Vec<String>, 
         RED => 'o',
         _ => '?',
     };
-    let row = |y| (area.min.x as i32..area.max.x as i32).step_by(step).map(|x| symbol(x, y)).collect();
+    let row =
+        |y| (area.min.x as i32..area.max.x as i32).step_by(step).map(|x| symbol(x, y)).collect();
     Ok((area.min.y as i32..area.max.y as i32).rev().step_by(step).map(row).collect())
 }
 
@@ -50,7 +52,9 @@ fn a_bmfont_is_drawn_pixel_for_pixel_however_it_was_saved() {
     let latin_1 = TEXT.bytes().map(|byte| if byte == b'P' { 0xe9 } else { byte }).collect();
     let windows = format!("\u{feff}{TEXT}").replace('\n', "\r\n");
     let with_letters = TEXT.replace("chnl=15", "chnl=15 letter=\"\"\"");
-    for font in [TEXT.into(), XML.into(), utf_16, latin_1, windows.into_bytes(), with_letters.into_bytes()] {
+    for font in
+        [TEXT.into(), XML.into(), utf_16, latin_1, windows.into_bytes(), with_letters.into_bytes()]
+    {
         assert_eq!(art(&font, [0; 4], letters("LT")).unwrap(), KERNED);
     }
     for paper in [BLACK, MAGENTA] {
@@ -61,16 +65,28 @@ fn a_bmfont_is_drawn_pixel_for_pixel_however_it_was_saved() {
 #[test]
 fn bitmap_letters_scale_align_and_have_outlines_in_whole_pixels() {
     let art = |text| art(TEXT, [0; 4], text).unwrap();
-    assert_eq!(art(letters("T").with_size(8.0)), ["######", "######", "..##..", "..##..", "..##..", "..##.."]);
+    assert_eq!(
+        art(letters("T").with_size(8.0)),
+        ["######", "######", "..##..", "..##..", "..##..", "..##.."]
+    );
     assert_eq!(art(letters("T").with_outline(1.0)), ["ooooo", "o###o", "oo#oo", ".o#o.", ".ooo."]);
-    assert_eq!(art(letters("LT\nT").with_align(Align::Center))[6..], [".###..", "..#...", "..#..."]);
+    assert_eq!(
+        art(letters("LT\nT").with_align(Align::Center))[6..],
+        [".###..", "..#...", "..#..."]
+    );
 }
 
 #[test]
 fn a_grid_has_a_fixed_width_unless_it_names_a_gap() {
-    assert_eq!(art(GRID, [0; 4], letters("LT")).unwrap(), ["#...###", "#....#.", "#....#.", "###...."]);
+    assert_eq!(
+        art(GRID, [0; 4], letters("LT")).unwrap(),
+        ["#...###", "#....#.", "#....#.", "###...."]
+    );
     let tight = GRID.replace("height=4", "height=4 gap=0");
-    assert_eq!(art(tight, [0; 4], letters("LT")).unwrap(), ["#..###", "#...#.", "#...#.", "###..."]);
+    assert_eq!(
+        art(tight, [0; 4], letters("LT")).unwrap(),
+        ["#..###", "#...#.", "#...#.", "###..."]
+    );
 }
 
 #[test]

@@ -53,7 +53,13 @@ fn damaged_colour_and_variable_fonts_never_panic() {
         }
         std::fs::write(&path, bytes).unwrap();
         assets.unload(&font);
-        show(runner, Text::new("ABC\nDEF").with_font(font.clone()).with_bold(dice.bool()).with_underline(true));
+        show(
+            runner,
+            Text::new("ABC\nDEF")
+                .with_font(font.clone())
+                .with_bold(dice.bool())
+                .with_underline(true),
+        );
         loaded += usize::from(assets.peek(&font).is_some());
     }
     assert!(loaded > 20, "only {loaded} loaded");

@@ -147,7 +147,8 @@ fn an_unchanged_text_is_not_laid_out_again_and_a_score_reuses_memory() {
     let runner = &mut page(&mut registry);
     // Laying out mixed directions allocates, so no allocation means no layout.
     let mixed = Text::new("abc אבג سلام").with_span(Span::new("!").with_underline(true));
-    let (widths, score) = ([40.0, 80.0, 500.0].map(|wrap| mixed.clone().with_wrap(wrap)), std::cell::Cell::new(1000));
+    let (widths, score) =
+        ([40.0, 80.0, 500.0].map(|wrap| mixed.clone().with_wrap(wrap)), std::cell::Cell::new(1000));
     sketch(runner, move |canvas| {
         for text in &widths {
             assert!(canvas.min_width(text) <= canvas.measure(&mixed).x);
@@ -164,7 +165,9 @@ fn an_unchanged_text_is_not_laid_out_again_and_a_score_reuses_memory() {
 fn the_layouts_of_endless_different_texts_take_bounded_memory() {
     let canvas = Canvas::default();
     let measure = |numbers: std::ops::Range<u32>| {
-        allocations(|| numbers.for_each(|it| _ = canvas.measure(&Text::formatted(format_args!("{it:\0>513}")))))
+        allocations(|| {
+            numbers.for_each(|it| _ = canvas.measure(&Text::formatted(format_args!("{it:\0>513}"))))
+        })
     };
     measure(0..1100);
     assert!(measure(2000..2100).bytes_current < MEGABYTE / 8);

@@ -13,7 +13,15 @@ fn boxes(canvas: &mut Canvas, text: &Text, range: std::ops::Range<usize>) -> Vec
 fn a_caret_stands_after_the_text_before_it() {
     let (mut canvas, line) = (Canvas::default(), measure(&Text::default()).y);
     let text = Text::new("mi  \r\n\ne\u{301}m ").with_anchor(Anchor::BOTTOM_RIGHT);
-    for (index, before, row) in [(0, "", 0.0), (4, "mi  ", 0.0), (5, "mi  ", 0.0), (6, "", 1.0), (8, "", 2.0), (10, "é", 2.0), (99, "ém ", 2.0)] {
+    for (index, before, row) in [
+        (0, "", 0.0),
+        (4, "mi  ", 0.0),
+        (5, "mi  ", 0.0),
+        (6, "", 1.0),
+        (8, "", 2.0),
+        (10, "é", 2.0),
+        (99, "ém ", 2.0),
+    ] {
         let caret = canvas.caret(&text, index);
         assert_within(caret.min, vec2(measure(&Text::new(before)).x, row * line), 0.01);
         assert_within(caret.size(), vec2(0.0, line), 0.01);
@@ -33,7 +41,9 @@ fn a_caret_steps_through_a_ligature_and_past_spaces_at_a_wrap() {
     assert!((canvas.caret(&text, 5).min.x - measure(&Text::new("one  ")).x).abs() < 0.01);
     assert_eq!(canvas.index_at(&text, vec2(500.0, 1.0)), 5);
     assert_eq!(canvas.caret(&text, 6).min.x, 0.0);
-    assert!((boxes(&mut canvas, &text, 0..9)[0].max.x - measure(&Text::new("one   ")).x).abs() < 0.01);
+    assert!(
+        (boxes(&mut canvas, &text, 0..9)[0].max.x - measure(&Text::new("one   ")).x).abs() < 0.01
+    );
 }
 
 #[test]
@@ -48,18 +58,26 @@ fn a_selection_across_directions_has_several_boxes() {
 
 #[test]
 fn in_any_text_a_click_on_a_caret_finds_its_place_and_words_fit_the_least_width() {
-    let pieces = ["a", "W", "fi", "AV", "-", " ", "\t", "\n", "e\u{301}", "אב", "سل", "12", "(", "漢", "\u{200d}", "\u{202e}", "\0"];
+    let pieces = [
+        "a", "W", "fi", "AV", "-", " ", "\t", "\n", "e\u{301}", "אב", "سل", "12", "(", "漢",
+        "\u{200d}", "\u{202e}", "\0",
+    ];
     let (mut canvas, mut dice) = (Canvas::default(), fastrand::Rng::with_seed(5));
     for _ in 0..300 {
         let string: String = (0..dice.u8(..12)).filter_map(|_| dice.choice(pieces)).collect();
-        let text = Text::new(string).with_wrap(dice.f32() * 150.0).with_letter_spacing(dice.u8(..2).into());
+        let text = Text::new(string)
+            .with_wrap(dice.f32() * 150.0)
+            .with_letter_spacing(dice.u8(..2).into());
         for index in 0..=text.string.len() {
             let caret = canvas.caret(&text, index);
             let found = canvas.index_at(&text, caret.center());
             assert!(text.string.is_char_boundary(found));
             let again = canvas.caret(&text, found);
             // The end of a line that wraps inside a word is the start of the next.
-            assert!(again.min.abs_diff_eq(caret.min, 0.01) || again.min.y > caret.min.y, "{text:?} at {index}");
+            assert!(
+                again.min.abs_diff_eq(caret.min, 0.01) || again.min.y > caret.min.y,
+                "{text:?} at {index}"
+            );
         }
         let least = canvas.min_width(&text);
         assert!(canvas.measure(&text.clone().with_wrap(least)).x <= least + 0.01, "{text:?}");

@@ -182,3 +182,12 @@ fn play_until(runner: &mut Runner<'_, Sketch>, is_done: impl Fn(&Image) -> bool)
     let mut frames = (0..3000).map(|_| frame(runner)).inspect(|_| pause());
     assert!(frames.any(|picture| is_done(&picture)), "it never happened");
 }
+
+#[test]
+fn a_text_that_is_measured_before_the_first_frame_still_shows() {
+    with_file(Some(dejavu::sans::bold()), |runner, _| {
+        canvas(runner).measure(&sample());
+        runner.step(STEP).unwrap();
+        assert!(show(runner, sample()) == picture_in(dejavu::sans::bold()));
+    });
+}

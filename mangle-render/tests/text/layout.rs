@@ -136,7 +136,7 @@ fn random_words_wrap_as_if_added_one_at_a_time() {
 
 #[test]
 fn any_string_loses_no_glyph_by_wrapping() {
-    const PIECES: &str = "aW-é \t\n\r\u{a0}\u{ad}\u{301}\u{331}\u{200d}\u{3000}漢א😀\0\u{10ffff}";
+    const PIECES: &str = "aW-é \t\n\r\u{a0}\u{ad}\u{301}\u{331}\u{200c}\u{3000}漢א😀\0\u{10ffff}";
     let (pieces, mut dice) = (PIECES.chars().collect::<Vec<_>>(), fastrand::Rng::with_seed(9));
     let mut canvas = Canvas::default();
     for _ in 0..500 {

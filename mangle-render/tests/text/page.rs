@@ -45,6 +45,7 @@ pub(crate) fn assert_within(found: Vec2, expected: Vec2, tolerance: f32) {
 }
 
 /// One of the Noto fonts, which `scripts/setup.sh` installs.
+#[cfg(target_os = "linux")]
 pub(crate) fn noto(name: &str) -> Asset<Font> {
     let path = format!("/usr/share/fonts/truetype/noto/Noto{name}.ttf");
     let advice = "install Debian's fonts-noto-core and fonts-noto-color-emoji";
@@ -56,6 +57,7 @@ pub(crate) fn sample_font(name: &str) -> Asset<Font> {
     Asset::from_file(format!("{}/tests/text/samples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
+#[cfg(target_os = "linux")]
 pub(crate) fn canvas_mut<'a>(runner: &'a mut Runner<'_, Sketch>) -> &'a mut Canvas {
     runner.registry_mut().extra_of_mut().unwrap()
 }

@@ -23,11 +23,15 @@ const SAMPLES: [(&str, &str); 11] = [
 ];
 
 fn wide_page(registry: &mut Registry<Sketch>) -> Runner<'_, Sketch> {
-    App::new("Test").size(640, 120).headless().start(registry).unwrap()
+    let mut runner = App::new("Test").size(640, 120).headless().start(registry).unwrap();
+    runner.step(STEP).unwrap();
+    runner
 }
 
 fn harfbuzz(tool: &str, font: &Asset<Font>, string: &str, options: &[&str]) -> Vec<u8> {
-    let output = Command::new(tool).args(options).args([font.path(), string]).output();
+    // FreeType draws the glyphs, since HarfBuzz 6 draws no bitmaps and drops some components.
+    let output =
+        Command::new(tool).env("HB_DRAW", "0").args(options).args([font.path(), string]).output();
     let output = output.unwrap_or_else(|error| panic!("{tool}: {error}: install libharfbuzz-bin"));
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     output.stdout
@@ -47,7 +51,8 @@ fn stray_ink(one: &Image, other: &Image) -> f32 {
     let is_matched = |at: IVec2| {
         let own = one.pixel(at.x as u32, at.y as u32);
         let near = (0..9).map(|it| (at + shift + ivec2(it % 3 - 1, it / 3 - 1)).as_uvec2());
-        let mut near = near.filter(|it| it.cmplt(other.size()).all()).map(|it| other.pixel(it.x, it.y));
+        let mut near =
+            near.filter(|it| it.cmplt(other.size()).all()).map(|it| other.pixel(it.x, it.y));
         near.any(|it| it != BLACK && (0..3).all(|part| it[part].abs_diff(own[part]) < 130))
     };
     places.iter().filter(|&&at| !is_matched(at)).count() as f32 / places.len() as f32
@@ -133,17 +138,22 @@ fn lines_never_break_inside_a_cluster() {
         ("SansArabic-Regular", "ب\nي\nت"),
     ] {
         let wrapped = Text::new(broken.replace('\n', "")).with_font(noto(font)).with_wrap(1.0);
-        assert!(write(runner, wrapped) == write(runner, Text::new(broken).with_font(noto(font))), "{broken}");
+        assert!(
+            write(runner, wrapped) == write(runner, Text::new(broken).with_font(noto(font))),
+            "{broken}"
+        );
     }
 }
 
 #[test]
 fn fallbacks_are_tried_in_order_and_only_when_needed() {
     let mut registry = Registry::default();
-    let runner = &mut page(&mut registry);
-    let [sans, serif, arabic] = ["SansThai-Regular", "SerifThai-Regular", "NaskhArabic-Regular"].map(noto);
+    let runner = &mut wide_page(&mut registry);
+    let [sans, serif, arabic] =
+        ["SansThai-Regular", "SerifThai-Regular", "NaskhArabic-Regular"].map(noto);
     let mut width = |text: Text| canvas(runner).measure(&text).x;
-    let [in_sans, in_serif] = [&sans, &serif].map(|font| width(Text::new("ไทย").with_font(font.clone())));
+    let [in_sans, in_serif] =
+        [&sans, &serif].map(|font| width(Text::new("ไทย").with_font(font.clone())));
     let in_arabic = width(Text::new("سلام").with_font(arabic.clone()));
     let latin = width(Text::new("ab"));
     assert!(in_sans != in_serif && width(Text::new("ไทย")) != in_sans);
@@ -160,7 +170,9 @@ fn a_selector_chooses_between_text_and_emoji() {
     let mut registry = Registry::default();
     let runner = &mut page(&mut registry);
     canvas_mut(runner).set_fallback_fonts([noto("ColorEmoji")]);
-    for (string, has_color) in [("❤", false), ("❤\u{fe0f}", true), ("😀", true), ("😀\u{fe0e}", false), ("1 #", false)] {
+    for (string, has_color) in
+        [("❤", false), ("❤\u{fe0f}", true), ("😀", true), ("😀\u{fe0e}", false), ("1 #", false)]
+    {
         let picture = show(runner, Text::new(string));
         assert_eq!(picture.pixels().iter().any(|it| it[0] != it[2]), has_color, "{string}");
     }
@@ -171,6 +183,9 @@ fn a_colour_or_spacing_does_not_tear_joined_letters() {
     let mut registry = Registry::default();
     let runner = &mut page(&mut registry);
     let whole = show(runner, Text::new("سلام عليكم"));
-    assert!(show(runner, Text::new("سلام عل").with_span(Span::new("يكم").with_color(Color::WHITE))) == whole);
+    assert!(
+        show(runner, Text::new("سلام عل").with_span(Span::new("يكم").with_color(Color::WHITE)))
+            == whole
+    );
     assert!(show(runner, Text::new("سلام عليكم").with_letter_spacing(5.0)) == whole);
 }

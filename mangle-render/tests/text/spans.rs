@@ -20,7 +20,8 @@ fn a_span_has_its_own_colour_size_and_font_on_the_same_baseline() {
     let square = Span::new("A").with_color(color(BLUE)).with_font(sample_font("weight-axis.ttf"));
     let text = Text::new("H").with_size(50.0).with_span(large).with_span(square);
     let picture = show(runner, text.clone());
-    let [white, red, blue] = [WHITE, RED, BLUE].map(|color| picture.bounds(|it| it == color).unwrap());
+    let [white, red, blue] =
+        [WHITE, RED, BLUE].map(|color| picture.bounds(|it| it == color).unwrap());
     assert_eq!([white.min.y, blue.min.y], [red.min.y; 2]);
     assert_within(vec2(red.size().y, blue.size().y), vec2(73.0, 50.0), 1.0);
     assert_eq!(canvas(runner).measure(&text).y, measure(&Text::new("H").with_size(100.0)).y);
@@ -63,8 +64,23 @@ fn an_underline_runs_under_its_span_and_its_spaces() {
 #[test]
 fn scenes_spell_spans_and_fallbacks() {
     let source = r##"(string: "a", fallbacks: ["b.ttf"], align: End, spans: [(string: "c", color: "#ff0000", size: 9, bold: true)])"##;
-    let options = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
+    let options =
+        ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
     let span = Span::new("c").with_color(color(RED)).with_size(9.0).with_bold(true);
     let expected = Text::new("a").with_fallback("b.ttf").with_align(Align::End).with_span(span);
     assert_eq!(options.from_str::<Text>(source).unwrap(), expected);
+}
+
+#[test]
+fn a_senseless_span_size_is_ignored_or_limited() {
+    let mut registry = Registry::default();
+    let runner = &mut page(&mut registry);
+    let text = |size| Text::new("H").with_span(Span::new("H").with_size(size).with_underline(true));
+    for size in [0.0, -1.0, f32::NAN] {
+        assert!(show(runner, text(size)) == show(runner, text(24.0)), "{size}");
+    }
+    for size in [1e-30, f32::MAX, f32::INFINITY] {
+        show(runner, text(size).with_outline(2.0));
+        assert!(measure(&text(size)).is_finite());
+    }
 }

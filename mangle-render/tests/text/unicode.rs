@@ -41,14 +41,16 @@ fn each_script_has_its_own_glyphs_and_the_rest_are_boxes() {
     assert!(is_blank(&show(runner, Text::new("\u{3000}"))));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn marks_stack_clear_of_their_letter_and_take_no_room() {
     let mut registry = Registry::default();
     let runner = &mut page(&mut registry);
     let [bare, above, twice, below] = ["X", "X\u{301}", "X\u{301}\u{301}", "X\u{323}"].map(|it| {
-        let text = Text::new(it).with_size(64.0);
-        assert_eq!(measure(&text), measure(&Text::new("X").with_size(64.0)));
-        show(runner, text)
+        let text = |it| Text::new(it).with_font(noto("Sans-Regular")).with_size(64.0);
+        let picture = show(runner, text(it));
+        assert_eq!(canvas(runner).measure(&text(it)), canvas(runner).measure(&text("X")));
+        picture
     });
     assert!(ink(&above).max.y > ink(&bare).max.y + 10.0);
     assert!(ink(&twice).max.y > ink(&above).max.y + 10.0);

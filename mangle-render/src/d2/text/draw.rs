@@ -72,7 +72,8 @@ fn draw_text(text: &AnyText<'_>, canvas: &mut Canvas, at: Placement2d) -> Option
         let colors = |piece| {
             let (color, blend) = typeset.color(text, piece);
             let faded = Color::WHITE.with_alpha(color.a);
-            [if stroke > 0.0 { text.outline_color * faded } else { color }, faded].map(|it| it.pack(blend))
+            [if stroke > 0.0 { text.outline_color * faded } else { color }, faded]
+                .map(|it| it.pack(blend))
         };
         for &(area, piece) in &typeset.layout.underlines {
             let area = Rect::new(area.min - stroke, area.max + stroke);
@@ -88,11 +89,14 @@ fn draw_text(text: &AnyText<'_>, canvas: &mut Canvas, at: Placement2d) -> Option
             for placed in run {
                 let (glyph, position) = (&placed.glyph, placed.position / scale);
                 let has_color = glyph.look == Look::Color;
-                if overlap(glyph.ink.translated(position), visible) && !(has_color && stroke > 0.0) {
+                if overlap(glyph.ink.translated(position), visible) && !(has_color && stroke > 0.0)
+                {
                     quads.extend(grid.glyph(
                         (glyph, position),
                         (stroke, if has_color { untinted } else { color }),
-                        &|params, area| typeset.faces.all[glyph.face].rasterise(glyph.id, params, area),
+                        &|params, area| {
+                            typeset.faces.all[glyph.face].rasterise(glyph.id, params, area)
+                        },
                         (glyph_cache, &mut canvas.images.atlas),
                     ));
                 }

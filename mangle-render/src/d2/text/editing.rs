@@ -52,7 +52,12 @@ impl Canvas {
 
     /// Calls `each` with the boxes that cover a range of bytes, measured as for
     /// [`caret`](Self::caret). A line has several boxes where directions are mixed.
-    pub fn selection(&mut self, text: &Text<impl Display>, range: Range<usize>, mut each: impl FnMut(Rect)) {
+    pub fn selection(
+        &mut self,
+        text: &Text<impl Display>,
+        range: Range<usize>,
+        mut each: impl FnMut(Rect),
+    ) {
         if let Some(layout) = self.layout_of(text) {
             layout.selection(range, text.size, &mut each);
         }
@@ -111,7 +116,9 @@ impl Layout {
                 .filter(|(left, right)| left < right)
                 .peekable();
             while let Some((mut left, mut right)) = spans.next() {
-                while let Some(next) = spans.next_if(|it| it.0 <= right + TOUCHING && it.1 >= left - TOUCHING) {
+                while let Some(next) =
+                    spans.next_if(|it| it.0 <= right + TOUCHING && it.1 >= left - TOUCHING)
+                {
                     (left, right) = (left.min(next.0), right.max(next.1));
                 }
                 each(line.area(left, right, size));

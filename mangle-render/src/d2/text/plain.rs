@@ -64,7 +64,11 @@ impl PlainFont {
     }
 
     /// Calls `place` with each glyph and its pen in ems, and returns the size of the text's box.
-    fn lay_out(&mut self, text: &PlainText<'_>, place: &mut dyn FnMut(&Tables<'_>, GlyphId, Vec2)) -> Option<Vec2> {
+    fn lay_out(
+        &mut self,
+        text: &PlainText<'_>,
+        place: &mut dyn FnMut(&Tables<'_>, GlyphId, Vec2),
+    ) -> Option<Vec2> {
         rewrite(&mut self.string, text.string);
         let tables = Tables::new(self.bytes.get_or_insert_with(built_in_bytes))?;
         let (wrap, step) = (text.wrap / text.size, text.line_height / text.size);
@@ -97,8 +101,11 @@ impl PlainFont {
 
 impl Draw for PlainText<'_> {
     fn draw(&self, canvas: &mut Canvas, at: Placement2d) {
-        let ems = Placement2d { x_axis: at.x_axis * self.size, y_axis: at.y_axis * self.size, ..at };
-        let Some(grid) = PixelGrid::new(self.size, Filter::Linear, ems, canvas.to_pixels()) else { return };
+        let ems =
+            Placement2d { x_axis: at.x_axis * self.size, y_axis: at.y_axis * self.size, ..at };
+        let Some(grid) = PixelGrid::new(self.size, Filter::Linear, ems, canvas.to_pixels()) else {
+            return;
+        };
         let TextCache { plain, glyph_cache, quads, .. } = &mut canvas.text;
         let color = self.color.pack(Blend::Alpha);
         plain.lay_out(self, &mut |tables, id, pen| {
@@ -149,7 +156,8 @@ impl<'a> Tables<'a> {
 
     fn ink(&self, id: GlyphId) -> Option<Rect> {
         let ems = |x: i16, y: i16| vec2(x.into(), y.into()) / UNITS_PER_EM;
-        self.outline(id).map(|it| Rect::new(ems(it.x_min(), it.y_min()), ems(it.x_max(), it.y_max())))
+        self.outline(id)
+            .map(|it| Rect::new(ems(it.x_min(), it.y_min()), ems(it.x_max(), it.y_max())))
     }
 
     /// The built-in fonts' curves are quadratic, and their components are only moved.

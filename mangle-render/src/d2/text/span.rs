@@ -30,7 +30,8 @@ pub struct Span {
     pub string: Cow<'static, str>,
     /// The font.
     pub font: Option<Asset<Font>>,
-    /// The font size in units. Ignored unless it is positive.
+    /// The font size in units. Ignored unless it is positive, and kept within a factor of 1024 of
+    /// the text's size.
     pub size: Option<f32>,
     /// The colour. Its alpha is multiplied by the text's alpha.
     pub color: Option<Color>,

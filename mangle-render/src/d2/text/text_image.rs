@@ -88,7 +88,8 @@ impl TextImageCache {
         if !self.images.get(&*self.key).is_some_and(is_sharp_enough) {
             let params = RasterParams { size: resolution, shift: 0.0, stroke, filter };
             let image = render_image(typeset, params, &fill, text.outline_color);
-            self.images.insert(self.key[..].into(), CachedImage { image, resolution, was_drawn: true });
+            self.images
+                .insert(self.key[..].into(), CachedImage { image, resolution, was_drawn: true });
         }
         let cached = self.images.get_mut(&*self.key)?;
         cached.was_drawn = true;
@@ -101,7 +102,12 @@ impl TextImageCache {
 
 impl TextCache {
     /// Returns an image of the text that is sharp enough for `pixels` pixels per unit.
-    pub(crate) fn image(&mut self, text: &AnyText<'_>, pixels: f32, assets: &Assets) -> Option<TextImage> {
+    pub(crate) fn image(
+        &mut self,
+        text: &AnyText<'_>,
+        pixels: f32,
+        assets: &Assets,
+    ) -> Option<TextImage> {
         let typesetter = self.typesetter.get_mut();
         typesetter.prepare(text, assets)?;
         let mut images = std::mem::take(&mut typesetter.images);
@@ -140,25 +146,41 @@ fn render_image(
                 if at.cmplt(size).all() {
                     let texel = &mut image.pixels_mut()[(at.y * size.x + at.x) as usize];
                     let (above, below) = (premultiply(pixel) * color, premultiply(*texel));
-                    *texel = straighten(if stroke > 0.0 { above.max(below) } else { above + below * (1.0 - above.w) });
+                    *texel = straighten(if stroke > 0.0 {
+                        above.max(below)
+                    } else {
+                        above + below * (1.0 - above.w)
+                    });
                 }
             }
         };
         for &(area, piece) in &layout.underlines {
-            let [min, max] = [area.min - stroke, area.max + stroke].map(|it| (it * params.size).round());
+            let [min, max] =
+                [area.min - stroke, area.max + stroke].map(|it| (it * params.size).round());
             let size = (max - min).max(Vec2::ONE);
             let bar = Image::from_fn(size.x as u32, size.y as u32, |_, _| [255; 4]);
             stamp(&bar, Rect::new(max - size, max), fill(piece));
         }
-        for placed in layout.glyphs.iter().filter(|it| stroke == 0.0 || it.glyph.look != Look::Color) {
+        for placed in
+            layout.glyphs.iter().filter(|it| stroke == 0.0 || it.glyph.look != Look::Color)
+        {
             let (glyph, pen) = (placed.glyph, placed.position * params.size);
-            let pen = if params.filter == Filter::Nearest { pen.round() } else { pen.with_y(pen.y.round()) };
+            let pen = if params.filter == Filter::Nearest {
+                pen.round()
+            } else {
+                pen.with_y(pen.y.round())
+            };
             let (size, shift) = (params.size * placed.scale, pen.x - pen.x.floor());
             let params = RasterParams { size, shift, stroke: stroke / placed.scale, ..params };
             let area = params.texel_bounds(glyph.ink, 1.0);
             let color = fill(placed.piece);
-            let color = if glyph.look == Look::Color { Color::WHITE.with_alpha(color.a) } else { color };
-            stamp(&faces.all[glyph.face].rasterise(glyph.id, params, area), area.translated(pen.floor()), color);
+            let color =
+                if glyph.look == Look::Color { Color::WHITE.with_alpha(color.a) } else { color };
+            stamp(
+                &faces.all[glyph.face].rasterise(glyph.id, params, area),
+                area.translated(pen.floor()),
+                color,
+            );
         }
     }
     Some((Arc::new(image), Rect::new(whole.min / params.size, whole.max / params.size)))

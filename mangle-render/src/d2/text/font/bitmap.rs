@@ -42,18 +42,26 @@ pub(super) struct BitmapGlyph {
 
 impl BitmapFont {
     /// Reads an image, and returns its index.
-    pub(super) fn add_page(&mut self, file: &str, is_packed: bool, loader: &mut Loader) -> Result<usize, BoxError> {
+    pub(super) fn add_page(
+        &mut self,
+        file: &str,
+        is_packed: bool,
+        loader: &mut Loader,
+    ) -> Result<usize, BoxError> {
         let bytes = loader.read(&file.replace('\\', "/"))?;
         let picture = Picture::decode(&bytes, Image::MAX_SIDE);
         let mut page = Image::from_picture(picture.map_err(|cause| format!("{file}: {cause}"))?);
-        if self.pages.iter().chain([&page]).map(|it| it.pixels().len() as u64).sum::<u64>() > MAX_PIXELS {
+        if self.pages.iter().chain([&page]).map(|it| it.pixels().len() as u64).sum::<u64>()
+            > MAX_PIXELS
+        {
             return Err(format!("the font's images have more than {MAX_PIXELS} pixels").into());
         }
         if !is_packed && page.pixels().iter().all(|pixel| pixel[3] == 255) {
             remove_background(&mut page);
         }
         let channels = if is_packed { 0..4 } else { 3..4 };
-        let is_partial = |pixel: &[u8; 4]| pixel[channels.clone()].iter().any(|it| (1..255).contains(it));
+        let is_partial =
+            |pixel: &[u8; 4]| pixel[channels.clone()].iter().any(|it| (1..255).contains(it));
         self.is_smooth |= page.pixels().iter().any(is_partial);
         self.pages.push(page);
         Ok(self.pages.len() - 1)
@@ -99,7 +107,9 @@ impl BitmapFont {
 fn remove_background(page: &mut Image) {
     let mut counts = FxHashMap::<[u8; 4], u32>::default();
     page.pixels().iter().for_each(|&pixel| *counts.entry(pixel).or_default() += 1);
-    let Some((&background, _)) = counts.iter().max_by_key(|&(color, count)| (count, color)) else { return };
+    let Some((&background, _)) = counts.iter().max_by_key(|&(color, count)| (count, color)) else {
+        return;
+    };
     let is_grey = counts.keys().all(|[red, green, blue, _]| red == green && green == blue);
     let contrast = |pixel: &[u8; 4]| u32::from(pixel[0].abs_diff(background[0]));
     let greatest = counts.keys().map(contrast).max().unwrap_or(0).max(1);

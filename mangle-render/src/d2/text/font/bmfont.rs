@@ -10,7 +10,10 @@ use super::record::Record;
 
 pub(super) fn matches(text: &str) -> bool {
     let is_xml = text.trim_start().starts_with('<') && text.contains("<common");
-    is_xml || lines(text).take(20).any(|line| matches!(Record::parse(line, 0).tag, "info" | "common") && line.contains('='))
+    is_xml
+        || lines(text).take(20).any(|line| {
+            matches!(Record::parse(line, 0).tag, "info" | "common") && line.contains('=')
+        })
 }
 
 /// Splits at LF, CRLF or CR.
@@ -80,12 +83,14 @@ fn read_glyph(
     is_packed: bool,
 ) -> Result<BitmapGlyph, BoxError> {
     let id = record.number_or("page", 0.0)? as u32;
-    let page = *pages.get(&id).ok_or_else(|| record.error(format_args!("there is no page {id}")))?;
+    let page =
+        *pages.get(&id).ok_or_else(|| record.error(format_args!("there is no page {id}")))?;
     let corner = uvec2(record.count("x")?, record.count("y")?);
     let size = uvec2(record.count("width")?, record.count("height")?);
     let room = font.pages[page].size();
     if size.min_element() > 0 && (corner + size).cmpgt(room).any() {
-        let cause = format_args!("the character lies outside its image of {} by {}", room.x, room.y);
+        let cause =
+            format_args!("the character lies outside its image of {} by {}", room.x, room.y);
         return Err(record.error(cause));
     }
     let bit = record.number_or("chnl", 15.0)?;

@@ -71,7 +71,11 @@ impl Face {
         match &font.0 {
             Data::OpenType(font) => face.set_open_type(font, style),
             Data::Bitmap(BitmapFont { size, line_height, base, .. }) => {
-                face.line = LineMetrics { ascent: base / size, descent: (line_height - base) / size, gap: 0.0 };
+                face.line = LineMetrics {
+                    ascent: base / size,
+                    descent: (line_height - base) / size,
+                    gap: 0.0,
+                };
                 face.underline = (-1.0 / size, (size / 16.0).round().max(1.0) / size);
             }
         }
@@ -82,7 +86,8 @@ impl Face {
         let axis = |tag| font.axes().get_by_tag(Tag::new(tag));
         let weight = axis(b"wght").filter(|it| style.bold && it.max_value() > it.default_value());
         let weight = weight.map(|it| (it.tag(), (it.default_value() + 300.0).max(700.0)));
-        let slant = axis(b"ital").map(|it| (it.tag(), 1.0)).or(axis(b"slnt").map(|it| (it.tag(), -SLANT)));
+        let slant =
+            axis(b"ital").map(|it| (it.tag(), 1.0)).or(axis(b"slnt").map(|it| (it.tag(), -SLANT)));
         let slant = slant.filter(|_| style.italic);
         let instance = match (weight, slant) {
             (None, None) => font.clone(),
@@ -91,7 +96,8 @@ impl Face {
         let unit = 1.0 / f32::from(font.units_per_em());
         let skew = if style.italic && slant.is_none() { SLANT.to_radians().tan() } else { 0.0 };
         self.embolden = if style.bold && weight.is_none() { EMBOLDEN } else { 0.0 };
-        self.to_ems = Affine2::from_cols(Vec2::X * unit, vec2(skew, 1.0) * unit, Vec2::X * self.embolden);
+        self.to_ems =
+            Affine2::from_cols(Vec2::X * unit, vec2(skew, 1.0) * unit, Vec2::X * self.embolden);
         let ems = |length: F48Dot16| length.to_f32() * unit;
         if let Some(line) = font.metrics().h_line().filter(|line| ems(line.ascender) > 0.0) {
             let (descent, gap) = (ems(line.descender).abs(), ems(line.line_gap).max(0.0));
@@ -120,7 +126,9 @@ impl Face {
         }
         match &self.font.0 {
             // Every kind of space can be made from the plain one.
-            Data::OpenType(font) => has(font, character.into()) || (character.is_whitespace() && has(font, ' '.into())),
+            Data::OpenType(font) => {
+                has(font, character.into()) || (character.is_whitespace() && has(font, ' '.into()))
+            }
             Data::Bitmap(font) => font.has(character) || character.is_whitespace(),
         }
     }
@@ -143,7 +151,8 @@ impl Face {
         let strike = font.bitmap_strikes().select_bitmap(glyph, None).map(|it| it.extents());
         if let Some(extents) = strike.or_else(|| font.color_glyphs().get(glyph)?.extents().ok()) {
             let ink = in_ems(extents, font);
-            return (ink.size().is_finite() && ink.size().min_element() > 0.0).then_some((ink, Look::Color));
+            return (ink.size().is_finite() && ink.size().min_element() > 0.0)
+                .then_some((ink, Look::Color));
         }
         let ink = outline_bounds(font, id, self.to_ems)?;
         Some((Rect::new(ink.min - self.embolden, ink.max + self.embolden), Look::Outline))
@@ -169,7 +178,12 @@ impl Face {
         if let Some(strike) = font.bitmap_strikes().select_bitmap(glyph, Some(params.size)) {
             let image = decode(strike.pixels())?;
             let pixel = |at: UVec2| image.pixel(at.x, at.y);
-            return Some(resample((image.size(), &pixel), in_ems(strike.extents(), font), params, area));
+            return Some(resample(
+                (image.size(), &pixel),
+                in_ems(strike.extents(), font),
+                params,
+                area,
+            ));
         }
         if let Some(layers) = font.color_glyphs().get(glyph) {
             let to_ems = Affine2::from_scale(Vec2::ONE / f32::from(font.units_per_em()));

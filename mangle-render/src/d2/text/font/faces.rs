@@ -29,7 +29,12 @@ impl Faces {
 
     /// The index of a font's face, or why it has none. The first call starts loading the font, and
     /// the result stays the same for the rest of the frame.
-    pub(crate) fn resolve(&mut self, font: &Asset<Font>, style: FaceStyle, assets: &Assets) -> LoadState<usize> {
+    pub(crate) fn resolve(
+        &mut self,
+        font: &Asset<Font>,
+        style: FaceStyle,
+        assets: &Assets,
+    ) -> LoadState<usize> {
         let mut load = || match assets.get(font) {
             Some(font) => LoadState::Ready(self.all.insert(Face::new(font, style))),
             None if matches!(assets.state(font), AssetState::Failed(_)) => LoadState::Broken,
@@ -48,7 +53,9 @@ impl Faces {
             return true;
         }
         let (revision, count) = (assets.revision(), self.by_asset.len());
-        if std::mem::replace(&mut self.assets_revision, revision) == revision {
+        // A font may have been asked for before the canvas had the game's assets.
+        let are_ready = self.by_asset.values().all(|it| matches!(it.1, LoadState::Ready(_)));
+        if std::mem::replace(&mut self.assets_revision, revision) == revision && are_ready {
             return false;
         }
         self.by_asset.retain(|_, (handle, state)| match *state {

@@ -21,10 +21,14 @@ pub(super) fn read(text: &str, loader: &mut Loader) -> Result<BitmapFont, BoxErr
     let header = Record::parse(header, line);
     let version = header.count("version")?;
     if version != VERSION {
-        return Err(header.error(format_args!("it has version {version}, and this engine reads {VERSION}")));
+        return Err(
+            header.error(format_args!("it has version {version}, and this engine reads {VERSION}"))
+        );
     }
     if let Some(name) = header.names().find(|name| !SETTINGS.contains(name)) {
-        return Err(header.error(format_args!("`{name:.20}` is not one of {}", SETTINGS.join(", "))));
+        return Err(
+            header.error(format_args!("`{name:.20}` is not one of {}", SETTINGS.join(", ")))
+        );
     }
     let cell = uvec2(header.count("width")?, header.count("height")?);
     if cell.min_element() == 0 {
@@ -39,15 +43,22 @@ pub(super) fn read(text: &str, loader: &mut Loader) -> Result<BitmapFont, BoxErr
     let page = &font.pages[0];
     let cells = page.size() / cell;
     for (row, (characters, line)) in (0..).zip(lines) {
-        for (column, character) in (0..).zip(characters.chars()).filter(|it| !it.1.is_whitespace()) {
+        for (column, character) in (0..).zip(characters.chars()).filter(|it| !it.1.is_whitespace())
+        {
             if column >= cells.x || row >= cells.y {
                 let room = format_args!("{} columns and {} rows", cells.x, cells.y);
-                return Err(format!("line {line}: `{character}` is outside the image's {room}").into());
+                return Err(
+                    format!("line {line}: `{character}` is outside the image's {room}").into()
+                );
             }
             let corner = uvec2(column, row) * cell;
-            let mut glyph = BitmapGlyph { corner, size: cell, advance: cell.x as f32, ..Default::default() };
-            let has_ink = |&x: &u32| (0..cell.y).any(|y| page.pixel(corner.x + x, corner.y + y)[3] > 0);
-            if let (Some(gap), Some(first), Some(last)) = (gap, (0..cell.x).find(has_ink), (0..cell.x).rfind(has_ink)) {
+            let mut glyph =
+                BitmapGlyph { corner, size: cell, advance: cell.x as f32, ..Default::default() };
+            let has_ink =
+                |&x: &u32| (0..cell.y).any(|y| page.pixel(corner.x + x, corner.y + y)[3] > 0);
+            if let (Some(gap), Some(first), Some(last)) =
+                (gap, (0..cell.x).find(has_ink), (0..cell.x).rfind(has_ink))
+            {
                 glyph.offset.x = -(first as f32);
                 glyph.advance = (last + 1 - first) as f32 + gap;
             }

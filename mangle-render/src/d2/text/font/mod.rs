@@ -102,7 +102,9 @@ impl AssetKind for Font {
                 lossy if grid::matches(&lossy) => grid::read(&text?, loader)?,
                 _ => {
                     let format = explain(bytes, loader.path(), Kind::Font);
-                    return Err(format.map_or(FontError::UnknownFormat, FontError::WrongFormat).into());
+                    return Err(format
+                        .map_or(FontError::UnknownFormat, FontError::WrongFormat)
+                        .into());
                 }
             },
         };
@@ -120,8 +122,13 @@ fn load_open_type(bytes: &[u8]) -> Result<harfrust::Font, FontError> {
     let font = tables.head().ok().and_then(|_| harfrust::Font::new(bytes.to_vec(), 0));
     let font = font.ok_or(FontError::Damaged)?;
     if !matches!(font.bitmap_strikes().source(), Some(BitmapSource::Sbix | BitmapSource::Cbdt)) {
-        let has_bitmaps = [b"EBDT", b"bdat"].iter().any(|&tag| tables.table_data(harfrust::Tag::new(tag)).is_some());
-        if has_bitmaps && (1..font.num_glyphs()).all(|id| face::outline_bounds(&font, id, Default::default()).is_none()) {
+        let has_bitmaps = [b"EBDT", b"bdat"]
+            .iter()
+            .any(|&tag| tables.table_data(harfrust::Tag::new(tag)).is_some());
+        if has_bitmaps
+            && (1..font.num_glyphs())
+                .all(|id| face::outline_bounds(&font, id, Default::default()).is_none())
+        {
             return Err(FontError::OnlyBitmaps);
         }
         if font.outline_glyphs().is_empty() {

@@ -43,7 +43,9 @@ impl<'a> Record<'a> {
 
     pub(super) fn text(&self, name: &str) -> Result<&'a str, BoxError> {
         let found = self.attributes.iter().find(|&&(key, _)| key == name);
-        found.map(|it| it.1).ok_or_else(|| self.error(format_args!("`{}` has no `{name}`", self.tag)))
+        found
+            .map(|it| it.1)
+            .ok_or_else(|| self.error(format_args!("`{}` has no `{name}`", self.tag)))
     }
 
     pub(super) fn number(&self, name: &str) -> Result<f32, BoxError> {
@@ -51,7 +53,9 @@ impl<'a> Record<'a> {
         const LIMIT: f32 = 2e6;
         let text = self.text(name)?;
         let number = text.trim().parse::<f32>().ok().filter(|it| it.abs() <= LIMIT);
-        number.ok_or_else(|| self.error(format_args!("`{name}` is `{text:.20}`, and not a number up to {LIMIT}")))
+        number.ok_or_else(|| {
+            self.error(format_args!("`{name}` is `{text:.20}`, and not a number up to {LIMIT}"))
+        })
     }
 
     pub(super) fn number_or(&self, name: &str, default: f32) -> Result<f32, BoxError> {

@@ -37,7 +37,12 @@ pub(super) struct LayoutCache {
 
 impl LayoutCache {
     /// `length` is the text's length in bytes.
-    pub(super) fn get_or_make(&mut self, key: &[u8], length: usize, make: impl FnOnce(&mut Layout)) -> &Layout {
+    pub(super) fn get_or_make(
+        &mut self,
+        key: &[u8],
+        length: usize,
+        make: impl FnOnce(&mut Layout),
+    ) -> &Layout {
         let hash = FxBuildHasher.hash_one(key);
         if self.weight < MAX_WEIGHT && !self.entries.contains_key(&hash) {
             let entry = self.blank_entry(length.max(key.len() / 8), key.len() - length);

@@ -18,7 +18,10 @@ impl Job<'_> {
         let first = grapheme.chars().next()?;
         // A game that names a font for Arabic wants it, though the built-in font has Arabic too.
         let own = !piece.is_built_in
-            || matches!(script(first.into()), Script::LATIN | Script::GREEK | Script::CYRILLIC | Script::COMMON);
+            || matches!(
+                script(first.into()),
+                Script::LATIN | Script::GREEK | Script::CYRILLIC | Script::COMMON
+            );
         let own = own.then_some(piece.face);
         if let Some(face) = own.map(|face| &self.faces.all[face])
             && (face.has_color || !is_emoji)
@@ -28,7 +31,8 @@ impl Job<'_> {
         }
 
         let fonts = self.text.fallbacks.iter().chain(self.fallbacks).map(Some);
-        let mut best = own.and_then(|face| Some((rank(&self.faces.all[face], grapheme, is_emoji)?, face)));
+        let mut best =
+            own.and_then(|face| Some((rank(&self.faces.all[face], grapheme, is_emoji)?, face)));
         for font in fonts.chain([None]) {
             let face = match font.map(|font| self.faces.resolve(font, piece.style, self.assets)) {
                 Some(LoadState::Ready(face)) => face,
@@ -38,7 +42,9 @@ impl Job<'_> {
             };
             match rank(&self.faces.all[face], grapheme, is_emoji) {
                 Some(0) => return Some(face),
-                Some(rank) if best.is_none_or(|(known, _)| rank < known) => best = Some((rank, face)),
+                Some(rank) if best.is_none_or(|(known, _)| rank < known) => {
+                    best = Some((rank, face))
+                }
                 _ => {}
             }
         }
@@ -69,7 +75,9 @@ pub(super) fn composed(grapheme: &str) -> impl Iterator<Item = char> {
     let mut characters = grapheme.chars().filter(|&it| !is_invisible(it)).peekable();
     std::iter::from_fn(move || {
         let mut character = characters.next()?;
-        while let Some(joined) = characters.peek().and_then(|&next| compose(character.into(), next.into())) {
+        while let Some(joined) =
+            characters.peek().and_then(|&next| compose(character.into(), next.into()))
+        {
             character = char::from_u32(joined)?;
             characters.next();
         }

@@ -116,8 +116,11 @@ impl Shaper {
         }
         reorder(cells, level, &mut self.order);
 
-        let (glyphs, underlines, first) = (layout.glyphs.len(), layout.underlines.len(), layout.graphemes.len());
-        layout.graphemes.extend(cells.iter().map(|it| Grapheme { start: it.bytes.start, edges: [0.0; 2] }));
+        let (glyphs, underlines, first) =
+            (layout.glyphs.len(), layout.underlines.len(), layout.graphemes.len());
+        layout
+            .graphemes
+            .extend(cells.iter().map(|it| Grapheme { start: it.bytes.start, edges: [0.0; 2] }));
         // Spaces at a wrap hang outside the box, on the side where the line ends.
         let is_rtl = level % 2 == 1;
         let spacing = self.order.last().map_or(0.0, |&last| cells[last].shaped.spacing);
@@ -125,8 +128,12 @@ impl Shaper {
         for &index in &self.order {
             let (cell, left) = (&cells[index], pen);
             pen += cell.shaped.advance;
-            layout.graphemes[first + index].edges = if cell.is_rtl() { [pen, left] } else { [left, pen] };
-            let place = |it: &PlacedGlyph| PlacedGlyph { position: it.position + vec2(left, baseline), ..*it };
+            layout.graphemes[first + index].edges =
+                if cell.is_rtl() { [pen, left] } else { [left, pen] };
+            let place = |it: &PlacedGlyph| PlacedGlyph {
+                position: it.position + vec2(left, baseline),
+                ..*it
+            };
             layout.glyphs.extend(self.output.glyphs[cell.shaped.glyphs.clone()].iter().map(place));
             let piece = &job.source.pieces[cell.piece as usize];
             let (left, right) = (left.max(0.0), pen.min(width));
@@ -135,7 +142,9 @@ impl Shaper {
                 let top = baseline + height * piece.scale;
                 let area = Rect::new(vec2(left, top - thickness * piece.scale), vec2(right, top));
                 match layout.underlines[underlines..].last_mut() {
-                    Some((last, piece)) if *piece == cell.piece && last.max.x == left => last.max.x = right,
+                    Some((last, piece)) if *piece == cell.piece && last.max.x == left => {
+                        last.max.x = right
+                    }
                     _ => layout.underlines.push((area, cell.piece)),
                 }
             }
@@ -149,7 +158,8 @@ impl Shaper {
             left: 0.0,
             ends_in_space: is_wrapped && cells.last().is_some_and(|it| it.kind != Kind::Plain),
         });
-        let (glyphs, underlines) = (glyphs..layout.glyphs.len(), underlines..layout.underlines.len());
+        let (glyphs, underlines) =
+            (glyphs..layout.glyphs.len(), underlines..layout.underlines.len());
         self.lines.push(Unaligned { width, is_rtl, glyphs, underlines, gap, baseline });
     }
 
@@ -187,7 +197,8 @@ fn fit_line(cells: &[Cell], wrap: Option<f32>) -> Fit {
         if cell.starts_word && has_ink {
             last_word = here;
         }
-        if cell.kind == Kind::Plain && pen != 0.0 && !cell.is_tied && !cell.shaped.continues_cluster {
+        if cell.kind == Kind::Plain && pen != 0.0 && !cell.is_tied && !cell.shaped.continues_cluster
+        {
             last_cluster = here.filter(|_| wrap.is_some());
         }
         pen += advance(cell, pen);

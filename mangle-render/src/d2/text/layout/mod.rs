@@ -146,6 +146,8 @@ impl Typesetter {
         /// An upper bound on the width per byte: more than a tab, or the widest glyphs of real
         /// fonts.
         const MAX_BYTE_WIDTH: f32 = 4.0;
+        /// How many times larger or smaller than its text a span may be.
+        const MAX_SCALE: f32 = 1024.0;
         let is_finite = vec3(text.size, text.line_spacing, text.letter_spacing).is_finite();
         if !is_finite || text.size <= 0.0 {
             return None;
@@ -155,14 +157,19 @@ impl Typesetter {
         pieces.clear();
         let mut step = 0.0_f32;
         for span in [&Span::default()].into_iter().chain(text.spans) {
-            let style = FaceStyle { bold: text.bold || span.bold, italic: text.italic || span.italic };
+            let style =
+                FaceStyle { bold: text.bold || span.bold, italic: text.italic || span.italic };
             let font = span.font.as_ref().or(text.font);
-            let (face, is_built_in) = match font.map(|font| self.faces.resolve(font, style, assets)) {
+            let (face, is_built_in) = match font.map(|font| self.faces.resolve(font, style, assets))
+            {
                 Some(LoadState::Ready(face)) => (face, false),
                 Some(LoadState::Broken) | None => (self.faces.built_in(style), true),
                 Some(LoadState::Loading) => return None,
             };
-            let scale = span.size.map(|size| size / text.size).filter(|it| it.is_normal() && *it > 0.0);
+            let scale = span
+                .size
+                .filter(|&size| size > 0.0)
+                .map(|size| (size / text.size).clamp(1.0 / MAX_SCALE, MAX_SCALE));
             let (scale, line) = (scale.unwrap_or(1.0), self.faces.all[face].line);
             let down = (line.ascent + line.descent + line.gap) * text.line_spacing.abs();
             step = step.max(down.max(MAX_BYTE_WIDTH) * scale);
@@ -199,7 +206,12 @@ impl Typesetter {
         Some(self.typeset_within(None, text, assets).layout.size.x)
     }
 
-    fn typeset_within(&mut self, wrap: Option<f32>, text: &AnyText<'_>, assets: &Assets) -> Typeset<'_> {
+    fn typeset_within(
+        &mut self,
+        wrap: Option<f32>,
+        text: &AnyText<'_>,
+        assets: &Assets,
+    ) -> Typeset<'_> {
         self.source.write_key(text, wrap);
         let Self { faces, source, fallbacks, shaper, cache, .. } = self;
         let layout = cache.get_or_make(&source.key, source.string.len(), |layout| {
@@ -213,12 +225,18 @@ impl Source {
     fn write_key(&mut self, text: &AnyText<'_>, wrap: Option<f32>) {
         let key = &mut self.key;
         key.clear();
-        let lengths = [wrap.unwrap_or(f32::NAN), text.letter_spacing / text.size, text.line_spacing];
+        let lengths =
+            [wrap.unwrap_or(f32::NAN), text.letter_spacing / text.size, text.line_spacing];
         key.extend_from_slice(bytemuck::bytes_of(&lengths));
-        key.extend_from_slice(bytemuck::bytes_of(&[text.align as usize, text.fallbacks.len(), self.pieces.len()]));
+        key.extend_from_slice(bytemuck::bytes_of(&[
+            text.align as usize,
+            text.fallbacks.len(),
+            self.pieces.len(),
+        ]));
         text.fallbacks.iter().for_each(|font| key.extend_from_slice(&font.id().to_ne_bytes()));
         for piece in &self.pieces {
-            let words = [piece.end, piece.face, piece.scale.to_bits() as usize, piece.is_underlined.into()];
+            let words =
+                [piece.end, piece.face, piece.scale.to_bits() as usize, piece.is_underlined.into()];
             key.extend_from_slice(bytemuck::bytes_of(&words));
         }
         key.extend_from_slice(self.string.as_bytes());

@@ -1,6 +1,8 @@
 //! Turns graphemes into glyphs: with harfrust, or by a bitmap font's advances and kerning.
 
-use harfrust::{Buffer, BufferFlags, Direction, Feature, Script, ShapeOptions, ShapePlan, ShaperFont, Tag};
+use harfrust::{
+    Buffer, BufferFlags, Direction, Feature, Script, ShapeOptions, ShapePlan, ShaperFont, Tag,
+};
 use mangle_core::prelude::*;
 
 use super::fallback::composed;
@@ -59,7 +61,11 @@ impl Output {
             run.iter_mut().for_each(|cell| cell.shaped = Shaped::default());
             let Some(index) = run[0].face else { continue };
             let face = &mut job.faces.all[index];
-            let spacing = if is_joined(run[0].script) { 0.0 } else { job.text.letter_spacing / job.text.size };
+            let spacing = if is_joined(run[0].script) {
+                0.0
+            } else {
+                job.text.letter_spacing / job.text.size
+            };
             self.run.clear();
             if let Some(font) = face.bitmap() {
                 self.map_bitmap(font, &source.string, run);
@@ -67,9 +73,12 @@ impl Output {
                 self.buffer.clear();
                 self.buffer.set_pre_context(&source.string[whole.start..run[0].bytes.start]);
                 for (index, cell) in (0..).zip(&*run) {
-                    characters(cell, &source.string).chars().for_each(|it| self.buffer.push(it.into(), index));
+                    characters(cell, &source.string)
+                        .chars()
+                        .for_each(|it| self.buffer.push(it.into(), index));
                 }
-                self.buffer.set_post_context(&source.string[run[run.len() - 1].bytes.end..whole.end]);
+                self.buffer
+                    .set_post_context(&source.string[run[run.len() - 1].bytes.end..whole.end]);
                 self.shape_buffer(face, &run[0], spacing == 0.0);
             }
             self.distribute(run, (index, face), scale(&run[0]), spacing);
@@ -78,14 +87,19 @@ impl Output {
 
     fn shape_buffer(&mut self, face: &mut Face, first: &Cell, has_ligatures: bool) {
         let Some(font) = &face.instance else { return };
-        let direction = if first.is_rtl() { Direction::RightToLeft } else { Direction::LeftToRight };
+        let direction =
+            if first.is_rtl() { Direction::RightToLeft } else { Direction::LeftToRight };
         let script = Some(first.script);
         let off = [b"liga", b"clig"].map(|tag| Feature::new(Tag::new(tag), 0, ..));
         let features = if has_ligatures { &[][..] } else { &off };
         let wanted = (has_ligatures, direction, script);
-        let known = face.plans.iter().position(|(it, plan)| (*it, plan.direction(), plan.script()) == wanted);
+        let known = face
+            .plans
+            .iter()
+            .position(|(it, plan)| (*it, plan.direction(), plan.script()) == wanted);
         let plan = known.unwrap_or_else(|| {
-            face.plans.push((has_ligatures, ShapePlan::new(font, direction, script, None, features)));
+            face.plans
+                .push((has_ligatures, ShapePlan::new(font, direction, script, None, features)));
             face.plans.len() - 1
         });
         let buffer = &mut self.buffer;
@@ -97,13 +111,16 @@ impl Output {
             return;
         }
         let em = f32::from(font.units_per_em());
-        self.run.extend(buffer.glyph_infos().iter().zip(buffer.glyph_positions()).map(|(info, place)| RunGlyph {
-            id: info.glyph_id,
-            cell: info.cluster as usize,
-            offset: vec2(place.x_offset as f32, place.y_offset as f32) / em,
-            advance: place.x_advance as f32 / em + if place.x_advance > 0 { 2.0 * face.embolden } else { 0.0 },
-            depends_on_previous: info.unsafe_to_break(),
-        }));
+        self.run.extend(buffer.glyph_infos().iter().zip(buffer.glyph_positions()).map(
+            |(info, place)| RunGlyph {
+                id: info.glyph_id,
+                cell: info.cluster as usize,
+                offset: vec2(place.x_offset as f32, place.y_offset as f32) / em,
+                advance: place.x_advance as f32 / em
+                    + if place.x_advance > 0 { 2.0 * face.embolden } else { 0.0 },
+                depends_on_previous: info.unsafe_to_break(),
+            },
+        ));
     }
 
     fn map_bitmap(&mut self, font: &BitmapFont, string: &str, run: &[Cell]) {
@@ -123,7 +140,8 @@ impl Output {
                 };
                 if let Some(left) = self.run.last_mut() {
                     let alone = left.advance;
-                    left.advance = char::from_u32(left.id).map_or(alone, |it| font.advance(it, Some(character)));
+                    left.advance = char::from_u32(left.id)
+                        .map_or(alone, |it| font.advance(it, Some(character)));
                     let is_kerned = left.advance != alone;
                     (if is_rtl { left } else { &mut glyph }).depends_on_previous |= is_kerned;
                 }
@@ -138,7 +156,13 @@ impl Output {
     }
 
     /// Hands the run's glyphs to its cells.
-    fn distribute(&mut self, run: &mut [Cell], (index, face): (usize, &mut Face), scale: f32, spacing: f32) {
+    fn distribute(
+        &mut self,
+        run: &mut [Cell],
+        (index, face): (usize, &mut Face),
+        scale: f32,
+        spacing: f32,
+    ) {
         let is_rtl = run[0].is_rtl();
         let mut clusters = self.run.chunk_by(|a, b| a.cell == b.cell);
         let mut end = run.len();
@@ -149,7 +173,9 @@ impl Output {
             let count = cells.iter().filter(|cell| cell.kind != Kind::Invisible).count();
             let advance = cluster.iter().map(|glyph| glyph.advance).sum::<f32>() * scale + spacing;
             let share = advance / count.max(1) as f32;
-            for (number, cell) in cells.iter_mut().filter(|cell| cell.kind != Kind::Invisible).enumerate() {
+            for (number, cell) in
+                cells.iter_mut().filter(|cell| cell.kind != Kind::Invisible).enumerate()
+            {
                 let first = self.glyphs.len();
                 let mut pen = vec2(if is_rtl { share - advance } else { 0.0 }, 0.0);
                 for glyph in cluster.iter().filter(|_| number == 0) {
@@ -165,7 +191,8 @@ impl Output {
                     advance: share,
                     spacing,
                     continues_cluster: number > 0,
-                    depends_on_previous: number > 0 || cluster.iter().any(|it| it.depends_on_previous),
+                    depends_on_previous: number > 0
+                        || cluster.iter().any(|it| it.depends_on_previous),
                 };
             }
         }
@@ -186,7 +213,15 @@ fn characters<'a>(cell: &Cell, string: &'a str) -> &'a str {
 
 /// Whether a script's letters join, so that letter spacing would tear its words apart.
 fn is_joined(script: Script) -> bool {
-    matches!(script, Script::ARABIC | Script::SYRIAC | Script::NKO | Script::MONGOLIAN | Script::MANDAIC | Script::ADLAM)
+    matches!(
+        script,
+        Script::ARABIC
+            | Script::SYRIAC
+            | Script::NKO
+            | Script::MONGOLIAN
+            | Script::MANDAIC
+            | Script::ADLAM
+    )
 }
 
 fn mirror(character: char) -> Option<char> {

@@ -29,7 +29,8 @@ impl<'a> Shader<'a> {
             Brush::LinearGradient { color_stops, extend, .. }
             | Brush::RadialGradient { color_stops, extend, .. }
             | Brush::SweepGradient { color_stops, extend, .. } => {
-                let stops = color_stops.iter().map(|it| (it.offset, color(it.palette_index, it.alpha)));
+                let stops =
+                    color_stops.iter().map(|it| (it.offset, color(it.palette_index, it.alpha)));
                 (stops.collect(), extend)
             }
         };
@@ -66,8 +67,11 @@ impl<'a> Shader<'a> {
                 let a = along.length_squared() - growth * growth;
                 let (b, c) = (from.dot(along) + r0 * growth, from.length_squared() - r0 * r0);
                 let root = (b * b - a * c).sqrt();
-                let roots =
-                    if a.abs() < 1e-6 { [c / (2.0 * b); 2] } else { [(b + root) / a, (b - root) / a] };
+                let roots = if a.abs() < 1e-6 {
+                    [c / (2.0 * b); 2]
+                } else {
+                    [(b + root) / a, (b - root) / a]
+                };
                 roots.into_iter().filter(|it| r0 + it * growth >= 0.0).reduce(f32::max)
             }
             Brush::SweepGradient { c0, start_angle, end_angle, .. } => {

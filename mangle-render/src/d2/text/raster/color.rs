@@ -64,7 +64,9 @@ impl Painter<'_> {
         if !mask.is_empty() {
             let mut path = Flattener::new(self.transform);
             trace(&mut path);
-            path.fill(self.size, |x, y, cover| mask[(y * self.size.x + x) as usize] = cover.min(1.0));
+            path.fill(self.size, |x, y, cover| {
+                mask[(y * self.size.x + x) as usize] = cover.min(1.0)
+            });
         }
         if let Some(outer) = self.clips.last() {
             mask.iter_mut().zip(outer).for_each(|(cover, outer)| *cover *= outer);

@@ -45,7 +45,8 @@ fn blend(mode: Mode, source: Vec3, backdrop: Vec3) -> Vec3 {
 fn with_luminosity(color: Vec3, like: Vec3) -> Vec3 {
     const WEIGHTS: Vec3 = vec3(0.3, 0.59, 0.11);
     let (grey, tint) = (like.dot(WEIGHTS), color - color.dot(WEIGHTS));
-    let room = vec2(grey, 1.0 - grey) / vec2(-tint.min_element(), tint.max_element()).max(Vec2::splat(1e-6));
+    let room = vec2(grey, 1.0 - grey)
+        / vec2(-tint.min_element(), tint.max_element()).max(Vec2::splat(1e-6));
     grey + tint * room.min_element().min(1.0)
 }
 

@@ -42,7 +42,10 @@ pub(crate) enum Look {
     Color,
     /// A bitmap font's glyph, which is only ever rasterised at its own `size` in texels per em.
     /// One that `is_hard` has no translucent pixels, so it is never smoothed.
-    Bitmap { size: f32, is_hard: bool },
+    Bitmap {
+        size: f32,
+        is_hard: bool,
+    },
 }
 
 /// Makes a glyph's image, which covers an area in whole texels from the pen.

@@ -36,7 +36,9 @@ impl Flattener {
     /// The bounds of the edges, if they enclose an area.
     pub(crate) fn bounds(&self) -> Option<Rect> {
         let edges = self.edges.iter().map(|&[from, to]| Rect::new(from.min(to), from.max(to)));
-        edges.reduce(Rect::union).filter(|it| it.size().is_finite() && it.size().min_element() > 0.0)
+        edges
+            .reduce(Rect::union)
+            .filter(|it| it.size().is_finite() && it.size().min_element() > 0.0)
     }
 
     /// Calls `cover` with the coverage of each pixel of an image.

@@ -30,8 +30,10 @@ pub(crate) fn resample(
         let reach = (params.stroke * params.size).round() as u32;
         for axis in [UVec2::X, UVec2::Y] {
             image = Image::from_fn(size.x, size.y, |x, y| {
-                let near = (0..=2 * reach).map(|it| (uvec2(x, y) + axis * it).wrapping_sub(axis * reach));
-                let alphas = near.filter(|at| at.cmplt(size).all()).map(|at| image.pixel(at.x, at.y)[3]);
+                let near =
+                    (0..=2 * reach).map(|it| (uvec2(x, y) + axis * it).wrapping_sub(axis * reach));
+                let alphas =
+                    near.filter(|at| at.cmplt(size).all()).map(|at| image.pixel(at.x, at.y)[3]);
                 [255, 255, 255, alphas.max().unwrap_or(0)]
             });
         }
