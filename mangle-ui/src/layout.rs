@@ -123,7 +123,7 @@ pub(crate) fn write<'a>(
     wrap: Option<f32>,
 ) -> &'a mut Text {
     pen.set(label);
-    (pen.size, pen.wrap, pen.anchor, pen.align) = (size, wrap, Anchor::TOP_LEFT, Align::Left);
+    (pen.size, pen.wrap, pen.anchor, pen.align) = (size, wrap, Anchor::TOP_LEFT, Align::Start);
     pen
 }
 

@@ -103,7 +103,7 @@ pub struct Skins {
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
 pub struct Theme {
-    /// The font, size, colour and outline of all text. Its string and placing are ignored.
+    /// The font, size, colour and outline of all text. Its string, spans and placing are ignored.
     pub text: Text,
     /// The font size of headings.
     pub heading_size: f32,

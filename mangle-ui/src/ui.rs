@@ -215,6 +215,7 @@ impl Ui {
         let is_restyled = self.pen_source != self.theme.text;
         if is_restyled {
             (self.pen, self.pen_source) = (self.theme.text.clone(), self.theme.text.clone());
+            self.pen.spans.clear();
         }
         if !self.tree.nodes.is_empty() {
             self.lay_out(canvas, assets);

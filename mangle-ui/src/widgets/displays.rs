@@ -41,7 +41,8 @@ impl Ui {
     /// A text with its own font, size, colour and spans.
     #[track_caller]
     pub fn text(&mut self, text: Text) -> Element<'_> {
-        let label = self.store(&text.string);
+        let mut label = self.store(&text.string);
+        text.spans.iter().for_each(|span| label.end = self.store(&span.string).end);
         self.leaf(Node { content: Content::Text(text), label, ..Node::default() })
     }
 
