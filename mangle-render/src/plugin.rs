@@ -54,7 +54,12 @@ fn deliver_input(
     #[extra] canvas: &Canvas,
     mut cx: Context<InputPlugin>,
 ) {
-    devices.deliver(|point| canvas.screen_to_world(point), &mut cx);
+    // One copy of the search for a camera keeps the download small.
+    devices.deliver(
+        #[inline(never)]
+        |point| canvas.screen_to_world(point),
+        &mut cx,
+    );
 }
 
 const LISTED: &str = "the schema lists RenderPlugin";

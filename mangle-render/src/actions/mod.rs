@@ -58,7 +58,7 @@ fn update_actions(
 
 #[system(stage = PreFixedUpdate)]
 fn begin_action_step(#[extra] actions: &mut Actions, #[extra] devices: &mut Devices) {
-    if std::mem::take(&mut devices.discards.this_frame) {
+    if std::mem::take(&mut devices.arriving.discards.this_frame) {
         actions.discard_pending();
     }
     actions.enter_phase(Phase::FixedStep);

@@ -25,7 +25,8 @@ pub struct ActionState {
 
 #[derive(Debug, Default)]
 pub(super) struct Tracker {
-    pub(super) button: Buttons<()>,
+    /// Has only the button 0.
+    pub(super) button: Buttons,
     pub(super) push: Vec2,
     pub(super) motion: Accumulator<Vec2>,
     /// The push that the game itself has asked for, as a test or an AI does.
@@ -37,7 +38,7 @@ pub(super) struct Tracker {
 
 impl Tracker {
     pub(super) fn state(&self) -> ActionState {
-        let button = self.button.state(());
+        let button = self.button.state(0);
         self.replaced[usize::from(self.in_step)].unwrap_or(ActionState {
             push: self.push,
             motion: *self.motion.get(),

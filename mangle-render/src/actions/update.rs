@@ -16,7 +16,7 @@ impl Actions {
     /// The actions are judged again after every press and release, so that none of them is missed.
     pub(super) fn update(&mut self, devices: &Devices, cx: &mut Cx<'_>) {
         self.has_started = true;
-        if devices.discards.last_frame {
+        if devices.arriving.discards.last_frame {
             self.discard_pending();
         }
         self.enter_phase(Phase::FrameStart);
@@ -96,9 +96,9 @@ impl Actions {
                 // A player who has left lets go of everything.
                 tracker.push = seat.map_or(Vec2::ZERO, |_| push.clamp_length_max(1.0));
                 let (down, up) = BUTTON_THRESHOLDS;
-                let threshold = if tracker.button.state(()).held { up } else { down };
+                let threshold = if tracker.button.state(0).held { up } else { down };
                 let is_held = tracker.push.length() > threshold;
-                if tracker.button.set((), is_held) {
+                if tracker.button.set(0, is_held) {
                     (entry.post)(entry.variant, player, is_held, cx);
                 }
             }

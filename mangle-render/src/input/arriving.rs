@@ -2,6 +2,8 @@
 
 use mangle_core::prelude::*;
 
+use super::for_actions::Discards;
+use super::hardware::Hardware;
 use super::{FingerId, GamepadAxis, GamepadButton, GamepadId, Key, MouseButton};
 
 /// One change of a device, as [`ArrivingInput`] lists it. Positions are on the
@@ -119,9 +121,11 @@ pub(super) struct Arrival {
 #[derive(Mangle, Debug, Default)]
 #[mangle(leaf)]
 pub struct ArrivingInput {
-    pub(super) list: Vec<Arrival>,
+    pub(super) list: List,
     /// The list after the devices have changed.
-    pub(super) delivered: Vec<Arrival>,
+    pub(super) delivered: List,
+    pub(super) hardware: Hardware,
+    pub(crate) discards: Discards,
 }
 
 impl ArrivingInput {
@@ -135,7 +139,7 @@ impl ArrivingInput {
     /// Releases and `MouseLeft` can't be taken: every caller sees them, and so does the game if it
     /// got the press.
     pub fn take_if(&mut self, mut take: impl FnMut(Input) -> bool) {
-        for arrival in self.list.iter_mut().filter(|arrival| !arrival.is_taken) {
+        for arrival in self.list.0.iter_mut().filter(|arrival| !arrival.is_taken) {
             let input = match arrival.change {
                 Change::Input(input) => input,
                 Change::MovedInPlace(position) => Input::MouseMoved(position),
@@ -147,15 +151,20 @@ impl ArrivingInput {
 
     /// The inputs, taken or not.
     pub(crate) fn all(&self) -> impl Iterator<Item = Input> {
-        self.list.iter().filter_map(|arrival| match arrival.change {
+        self.list.0.iter().filter_map(|arrival| match arrival.change {
             Change::Input(input) => Some(input),
             _ => None,
         })
     }
+}
 
+#[derive(Debug, Default)]
+pub(super) struct List(pub(super) Vec<Arrival>);
+
+impl List {
     #[inline(never)]
     pub(super) fn push(&mut self, change: Change) {
-        self.list.push(Arrival { change, is_taken: false });
+        self.0.push(Arrival { change, is_taken: false });
     }
 }
 

@@ -25,8 +25,8 @@ impl State {
 }
 
 #[derive(Debug)]
-struct Entry<B> {
-    button: B,
+struct Entry {
+    button: u8,
     frame: State,
     step: State,
     /// How many presses and releases `step` is behind `frame`.
@@ -34,27 +34,22 @@ struct Entry<B> {
 }
 
 /// The state of each button that has been used, kept separately for frames and for fixed steps.
-#[derive(Debug)]
-pub(crate) struct Buttons<B> {
-    entries: Vec<Entry<B>>,
+/// A button is the number of its variant, so that all devices share one copy of the code.
+#[derive(Debug, Default)]
+pub(crate) struct Buttons {
+    entries: Vec<Entry>,
     phase: Phase,
 }
 
-impl<B> Default for Buttons<B> {
-    fn default() -> Self {
-        Self { entries: Vec::new(), phase: Phase::default() }
-    }
-}
-
-impl<B: Copy + PartialEq> Buttons<B> {
-    pub(crate) fn state(&self, button: B) -> State {
+impl Buttons {
+    pub(crate) fn state(&self, button: u8) -> State {
         let entry = self.entries.iter().find(|entry| entry.button == button);
         let in_step = self.phase == Phase::FixedStep;
         entry.map(|entry| if in_step { entry.step } else { entry.frame }).unwrap_or_default()
     }
 
     /// Returns whether the button's state changed.
-    pub(crate) fn set(&mut self, button: B, held: bool) -> bool {
+    pub(crate) fn set(&mut self, button: u8, held: bool) -> bool {
         let index = self.entries.iter().position(|entry| entry.button == button);
         let index = index.unwrap_or_else(|| {
             let up = State::default();
@@ -82,6 +77,7 @@ impl<B: Copy + PartialEq> Buttons<B> {
         }
     }
 
+    #[inline(never)]
     pub(crate) fn enter_phase(&mut self, phase: Phase) {
         self.phase = phase;
         for entry in &mut self.entries {
@@ -107,19 +103,19 @@ macro_rules! button_methods {
         /// Whether the button is down.
         #[doc(alias("pressed", "is_down"))]
         pub fn is_held(&self, $name: $type) -> bool {
-            self.buttons.state($name).held
+            self.buttons.state($name as u8).held
         }
 
         /// Whether the button went down since the last frame, even if it is already up again. In
         /// the fixed stages, exactly one step sees each press.
         pub fn just_pressed(&self, $name: $type) -> bool {
-            self.buttons.state($name).pressed
+            self.buttons.state($name as u8).pressed
         }
 
         /// Whether the button came up since the last frame. In the fixed stages, exactly one step
         /// sees each release.
         pub fn just_released(&self, $name: $type) -> bool {
-            self.buttons.state($name).released
+            self.buttons.state($name as u8).released
         }
     };
 }

@@ -5,8 +5,7 @@ use super::hardware::past_dead_zone;
 use super::{Devices, Gamepad, GamepadAxis, GamepadButton};
 
 /// When `Devices::discard_pending` was called, which actions must follow at the same point.
-#[derive(mangle_core::prelude::Mangle, Debug, Default)]
-#[mangle(leaf)]
+#[derive(Debug, Default)]
 pub(crate) struct Discards {
     /// Before this frame's input was delivered.
     pub(crate) last_frame: bool,
@@ -22,27 +21,28 @@ impl Devices {
         self.keys.discard_pending();
         self.mouse.discard_pending();
         self.gamepads.discard_pending();
-        self.discards.this_frame = true;
+        self.arriving.discards.this_frame = true;
     }
 
     /// The changes that the game got in this frame, in order.
     pub(crate) fn delivered(&self) -> impl Iterator<Item = Change> {
-        self.arriving.delivered.iter().filter(|it| !it.is_taken).map(|it| it.change)
+        self.arriving.delivered.0.iter().filter(|it| !it.is_taken).map(|it| it.change)
     }
 
     /// Whether a button is down, and a plugin took the press.
     pub(crate) fn is_taken(&self, pad: &Gamepad, button: GamepadButton) -> bool {
-        self.hardware.is_held(Device::Gamepad(pad.id()), button as u32) && !pad.is_held(button)
+        self.arriving.hardware.is_held(Device::Gamepad(pad.id()), button as u32)
+            && !pad.is_held(button)
     }
 
     pub(crate) fn raw_axis(&self, pad: &Gamepad, axis: GamepadAxis) -> f32 {
-        let axes = self.hardware.pads.iter().find(|axes| axes.id == pad.id());
+        let axes = self.arriving.hardware.pads.iter().find(|axes| axes.id == pad.id());
         axes.map_or(0.0, |axes| axes.raw[axis as usize])
     }
 
     /// An axis with another dead zone. It rests if a plugin took its last move.
     pub(crate) fn axis(&self, pad: &Gamepad, axis: GamepadAxis, dead_zone: f32) -> f32 {
-        let axes = self.hardware.pads.iter().find(|axes| axes.id == pad.id());
+        let axes = self.arriving.hardware.pads.iter().find(|axes| axes.id == pad.id());
         let untaken = axes.filter(|axes| axes.listed[axis as usize] == pad.axis(axis));
         untaken.map_or(0.0, |axes| past_dead_zone(&axes.raw, axis, dead_zone))
     }

@@ -98,7 +98,7 @@ pub(crate) struct Rumble {
 pub struct Gamepad {
     id: GamepadId,
     name: String,
-    pub(super) buttons: Buttons<GamepadButton>,
+    pub(super) buttons: Buttons,
     /// The values after the dead zone, indexed by `GamepadAxis`.
     axes: [f32; 6],
     /// The latest request, until the platform takes it.
@@ -140,7 +140,7 @@ impl Gamepad {
 
     pub(super) fn set(&mut self, button: GamepadButton, held: bool, cx: &mut Context<InputPlugin>) {
         let gamepad = self.id;
-        match self.buttons.set(button, held) {
+        match self.buttons.set(button as u8, held) {
             true if held => cx.post(GamepadPressed { gamepad, button }),
             true => cx.post(GamepadReleased { gamepad, button }),
             false => {}

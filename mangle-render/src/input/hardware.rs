@@ -2,7 +2,7 @@
 
 use mangle_core::prelude::*;
 
-use super::arriving::{ArrivingInput, Change, Device, Input};
+use super::arriving::{Change, Device, Input, List};
 use super::{FingerId, GamepadAxis, GamepadButton, GamepadId};
 
 /// A trigger, or a direction of the left stick, counts as pressed above the first threshold and as
@@ -28,8 +28,7 @@ pub(super) struct Axes {
     pub(super) listed: [f32; 6],
 }
 
-#[derive(Mangle, Debug, Default)]
-#[mangle(leaf)]
+#[derive(Debug, Default)]
 pub(super) struct Hardware {
     held: Vec<Held>,
     cursor: Vec2,
@@ -39,7 +38,7 @@ pub(super) struct Hardware {
 
 impl Hardware {
     /// Lists what a queued change really changes.
-    pub(super) fn track(&mut self, change: Change, dead_zone: f32, out: &mut ArrivingInput) {
+    pub(super) fn track(&mut self, change: Change, dead_zone: f32, out: &mut List) {
         match change {
             Change::Input(input) => return self.track_input(input, out),
             Change::Motion(_) => {
@@ -58,7 +57,7 @@ impl Hardware {
         out.push(change);
     }
 
-    fn track_input(&mut self, input: Input, out: &mut ArrivingInput) {
+    fn track_input(&mut self, input: Input, out: &mut List) {
         let (device, code, release) = match input {
             Input::KeyPressed(key) | Input::KeyRepeated(key) | Input::KeyReleased(key) => {
                 (Device::Keys, key as u32, Input::KeyReleased(key))
@@ -107,7 +106,7 @@ impl Hardware {
         out.push(Change::Input(listed));
     }
 
-    fn move_cursor(&mut self, to: Vec2, out: &mut ArrivingInput) {
+    fn move_cursor(&mut self, to: Vec2, out: &mut List) {
         if self.in_window && to == self.cursor {
             return;
         }
@@ -118,7 +117,7 @@ impl Hardware {
         (self.cursor, self.in_window) = (to, true);
     }
 
-    fn set_axis(&mut self, id: GamepadId, axis: GamepadAxis, raw: f32, out: &mut ArrivingInput) {
+    fn set_axis(&mut self, id: GamepadId, axis: GamepadAxis, raw: f32, out: &mut List) {
         use GamepadButton::{LeftStickDown, LeftStickLeft, LeftStickRight, LeftStickUp};
         let Some(at) = self.pad(id) else { return };
         self.pads[at].raw[axis as usize] = raw;
@@ -136,7 +135,7 @@ impl Hardware {
         }
     }
 
-    fn release_all(&mut self, device: Device, out: &mut ArrivingInput) {
+    fn release_all(&mut self, device: Device, out: &mut List) {
         while let Some(at) = self.held.iter().position(|held| held.device == device) {
             out.push(Change::Input(self.held.remove(at).release));
         }
@@ -157,7 +156,7 @@ impl Hardware {
 impl Axes {
     /// Lists the axes that have changed. The dead zone is radial, which preserves a stick's
     /// direction.
-    pub(super) fn list(&mut self, dead_zone: f32, out: &mut ArrivingInput) {
+    pub(super) fn list(&mut self, dead_zone: f32, out: &mut List) {
         use GamepadAxis::{LeftTrigger, LeftX, LeftY, RightTrigger, RightX, RightY};
         for axis in [LeftX, LeftY, RightX, RightY, LeftTrigger, RightTrigger] {
             let value = past_dead_zone(&self.raw, axis, dead_zone);

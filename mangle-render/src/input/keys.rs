@@ -28,7 +28,7 @@ use super::{InputPlugin, Key, KeyPressed, KeyReleased, KeyRepeated, TextTyped};
 #[derive(Mangle, Debug, Default)]
 #[mangle(leaf)]
 pub struct Keys {
-    buttons: Buttons<Key>,
+    buttons: Buttons,
     text: Accumulator<String>,
     pub(super) queue: Queue,
 }
@@ -86,9 +86,13 @@ impl Keys {
     pub(super) fn apply(&mut self, input: Input, cx: &mut Context<InputPlugin>) {
         let buttons = &mut self.buttons;
         match input {
-            Input::KeyPressed(key) if buttons.set(key, true) => cx.post(KeyPressed { key }),
-            Input::KeyRepeated(key) if buttons.state(key).held => cx.post(KeyRepeated { key }),
-            Input::KeyReleased(key) if buttons.set(key, false) => cx.post(KeyReleased { key }),
+            Input::KeyPressed(key) if buttons.set(key as u8, true) => cx.post(KeyPressed { key }),
+            Input::KeyRepeated(key) if buttons.state(key as u8).held => {
+                cx.post(KeyRepeated { key })
+            }
+            Input::KeyReleased(key) if buttons.set(key as u8, false) => {
+                cx.post(KeyReleased { key })
+            }
             Input::Text(character) => {
                 self.text.record(|text| text.push(character));
                 cx.post(TextTyped { character });

@@ -21,14 +21,12 @@ pub(crate) use self::arriving::{Change, InputOffered};
 pub(crate) use self::buttons::Buttons;
 pub use self::events::*;
 pub use self::fingers::{Finger, FingerId, Fingers};
-use self::for_actions::Discards;
 #[cfg(any(feature = "window", target_family = "wasm"))]
 pub(crate) use self::gamepad::Rumble;
 pub use self::gamepad::{Gamepad, GamepadAxis, GamepadButton, GamepadId};
 pub use self::gamepads::Gamepads;
 pub(crate) use self::gamepads::clamp_dead_zone;
 pub(crate) use self::hardware::BUTTON_THRESHOLDS;
-use self::hardware::Hardware;
 pub use self::key::Key;
 pub use self::keys::Keys;
 pub use self::mouse::{Mouse, MouseButton};
@@ -50,8 +48,6 @@ pub(crate) struct Devices {
     pub(crate) fingers: Fingers,
     pub(crate) gamepads: Gamepads,
     pub(crate) arriving: ArrivingInput,
-    pub(crate) discards: Discards,
-    hardware: Hardware,
 }
 
 impl Devices {
@@ -83,13 +79,14 @@ impl Devices {
 
     /// Empties the devices' queues into the list of arriving input.
     fn list(&mut self) {
-        let Self { keys, mouse, fingers, gamepads, arriving, hardware, .. } = self;
+        let Self { keys, mouse, fingers, gamepads, arriving } = self;
+        let ArrivingInput { list, hardware, .. } = arriving;
         let dead_zone = gamepads.dead_zone();
         for queue in [&mut keys.queue, &mut mouse.queue, &mut fingers.queue, &mut gamepads.queue] {
-            queue.0.iter().for_each(|&change| hardware.track(change, dead_zone, arriving));
+            queue.0.iter().for_each(|&change| hardware.track(change, dead_zone, list));
             queue.0.clear();
         }
-        hardware.pads.iter_mut().for_each(|pad| pad.list(dead_zone, arriving));
+        hardware.pads.iter_mut().for_each(|pad| pad.list(dead_zone, list));
     }
 
     /// Starts a frame: applies the input that wasn't taken, and posts an event for each change. A
@@ -100,11 +97,11 @@ impl Devices {
         cx: &mut Context<InputPlugin>,
     ) {
         self.enter_phase(Phase::FrameStart);
-        self.discards.last_frame = std::mem::take(&mut self.discards.this_frame);
-        let Self { keys, mouse, fingers, gamepads, arriving, .. } = self;
+        let Self { keys, mouse, fingers, gamepads, arriving } = self;
+        arriving.discards.last_frame = std::mem::take(&mut arriving.discards.this_frame);
         fingers.place_in_world(&to_world);
         let (mut motion, mut is_of_taken_finger) = (Vec2::ZERO, false);
-        for Arrival { change, is_taken } in &mut arriving.list {
+        for Arrival { change, is_taken } in &mut arriving.list.0 {
             match *change {
                 Change::Imitating(finger) => {
                     is_of_taken_finger = finger.is_some_and(|id| fingers.get(id).is_none());
@@ -128,7 +125,7 @@ impl Devices {
             }
         }
         std::mem::swap(&mut arriving.list, &mut arriving.delivered);
-        arriving.list.clear();
+        arriving.list.0.clear();
         mouse.world_position = to_world(mouse.position());
     }
 

@@ -47,7 +47,7 @@ pub enum MouseButton {
 #[derive(Mangle, Debug, Default)]
 #[mangle(leaf)]
 pub struct Mouse {
-    buttons: Buttons<MouseButton>,
+    buttons: Buttons,
     position: Vec2,
     pub(super) world_position: Vec2,
     in_window: bool,
@@ -162,10 +162,10 @@ impl Mouse {
                 self.add_motion(motion, cx);
             }
             Input::MouseLeft => self.in_window = false,
-            Input::MousePressed(button) if self.buttons.set(button, true) => {
+            Input::MousePressed(button) if self.buttons.set(button as u8, true) => {
                 cx.post(MousePressed { button, position, world_position: to_world(position) });
             }
-            Input::MouseReleased(button) if self.buttons.set(button, false) => {
+            Input::MouseReleased(button) if self.buttons.set(button as u8, false) => {
                 cx.post(MouseReleased { button, position, world_position: to_world(position) });
             }
             Input::MouseScrolled(wheel) => {

@@ -147,11 +147,9 @@ export class Page {
   }
 
   #listenToKeys() {
-    // Only some browsers tell the layout, and not in a frame of another site.
-    const labelKeys = () => /** @type {any} */ (navigator).keyboard?.getLayoutMap().then(
-      (/** @type {Map<string, string>} */ keys) => keys.forEach((key, text) => this.#push('keyLabeled', { text, number: key.codePointAt(0) })),
-      () => {},
-    );
+    const labelKeys = () => /** @type {any} */ (navigator).keyboard?.getLayoutMap().then((/** @type {Map<string, string>} */ keys) => {
+      keys.forEach((key, text) => this.#push('keyLabeled', { text, number: key.codePointAt(0) }));
+    }).catch(() => {});
     labelKeys();
     addEventListener('focus', labelKeys);
     addEventListener('keydown', (event) => {
