@@ -80,6 +80,7 @@ pub(crate) fn a_filter_hears_labels_and_modifiers() {
     use WindowSignal::{KeyLabeled, KeyPressed, KeyReleased, ModifiersChanged};
     let mut registry = range();
     let mut desk = Desk::open(app(), &mut registry);
+    assert_eq!(desk.get::<Window>().key_label(Key::Slash), Some('/'), "known before any press");
     let (sender, signals) = std::sync::mpsc::channel();
     let _filter = desk.get::<Window>().add_signal_filter(move |signal| sender.send(signal).is_ok());
     desk.get::<Window>().set_cursor_shape(mangle_render::CursorShape::Text);
