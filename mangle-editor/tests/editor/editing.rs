@@ -22,6 +22,20 @@ fn it_takes_the_games_scene_and_holds_the_game_still() {
 }
 
 #[test]
+fn only_an_open_editor_keeps_the_app_from_the_players_settings() {
+    let is_shielded = |game: &mut Registry<Game>| {
+        let question = mangle_render::OpeningSettings::default();
+        let answer = question.0.clone();
+        game.emit(question).unwrap();
+        answer.get().is_some()
+    };
+    let mut game = Registry::<Game>::default();
+    assert!(is_shielded(&mut game));
+    editor(&mut game).dismiss();
+    assert!(!is_shielded(&mut game));
+}
+
+#[test]
 fn a_dismissed_editor_leaves_the_game_alone() {
     let (_folder, mut game) = opened(LEVEL);
     editor(&mut game).dismiss();
