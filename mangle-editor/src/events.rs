@@ -10,6 +10,9 @@ use crate::{Editor, Mode};
 /// After this many frames in a row, a kind of event is muted.
 const CONSTANT: u64 = 10;
 
+/// The engine sends these in every frame, so they are muted at once.
+const ROUTINE: [&str; 2] = ["InputArriving", "InputOffered"];
+
 #[derive(Default)]
 pub(crate) struct Events {
     is_for_selection: bool,
@@ -37,7 +40,8 @@ impl Events {
         let mut frames = vec![HashSet::new(); log.kinds().len()];
         recent.for_each(|event| _ = frames[event.kind].insert(event.frame));
         for (kind, frames) in frames.iter().enumerate() {
-            if frames.len() as u64 == CONSTANT && self.hushed.insert(kind) {
+            let is_routine = ROUTINE.contains(&&*log.kinds()[kind].name);
+            if (is_routine || frames.len() as u64 == CONSTANT) && self.hushed.insert(kind) {
                 log.set_muted(kind, true);
             }
         }

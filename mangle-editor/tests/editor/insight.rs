@@ -42,5 +42,6 @@ fn events_are_logged_with_their_values_and_can_be_muted() {
     assert!(desk.find_all("(frame: 2)").is_empty());
     desk.click(&["Tick × 2", "Resume"]);
     desk.frames(15);
-    assert!(desk.game().event_log().kinds().iter().all(|it| it.is_muted == (it.name == "Tick")));
+    let constant = |name: &str| ["Tick", "InputArriving", "InputOffered"].contains(&name);
+    assert!(desk.game().event_log().kinds().iter().all(|it| it.is_muted == constant(&it.name)));
 }
