@@ -40,7 +40,9 @@ fn the_stored_form_loads_into_a_new_registry_without_entering() {
 fn a_scene_names_a_state_and_tools_see_the_stack() {
     let mut registry = in_level::<Game>();
     registry
-        .load_scene(&Scene::parse("a.ron", "(version: 1, objects: [Thing(state: Level(2))])").unwrap())
+        .load_scene(
+            &Scene::parse("a.ron", "(version: 1, objects: [Thing(state: Level(2))])").unwrap(),
+        )
         .unwrap();
     assert!(registry.iter::<&InState<Screen>>().eq(&[InState(Level(1)), InState(Level(2))]));
     let read = |mut world: World<Game>| {
