@@ -31,17 +31,21 @@ use crate::window::{RenderExtras, Window, WindowPlugin};
     SpritePlugin,
     Particles2dPlugin,
     TextPlugin,
-    SoundPlugin
+    SoundPlugin,
+    RandomPlugin
 ))]
-#[mangle(extra(SharedRandom))]
 pub struct RenderPlugin;
+
+/// Apart from `RenderPlugin`, whose own extra data would be public API.
+#[derive(Schema)]
+#[mangle(extra(SharedRandom))]
+struct RandomPlugin;
 
 /// The generator that `App` seeds. As a field, it can't collide in a save with a game's own struct
 /// named `Random`, and a game may still list `Random` itself.
 #[data]
 #[derive(Default)]
-#[doc(hidden)]
-pub struct SharedRandom {
+struct SharedRandom {
     random: Random,
 }
 

@@ -12,5 +12,5 @@ pub use self::playback::{Audio, AudioOutput, PlayMusic, PlaySound, Sound, StopMu
 
 #[cfg(not(feature = "sound"))]
 #[derive(mangle_core::prelude::Schema)]
-#[cfg_attr(feature = "scene", mangle(plugins(state::SavedMusicPlugin)))]
+#[cfg_attr(feature = "scene", mangle(extra(state::SavedMusic)))]
 pub(crate) struct SoundPlugin;

@@ -4,10 +4,6 @@
 use mangle_core::prelude::*;
 use serde::{Deserialize, Serialize};
 
-#[derive(Schema)]
-#[mangle(extra(SavedMusic))]
-pub(crate) struct SavedMusicPlugin;
-
 /// The music that the game has requested. `Audio` is transient, so saves hold this copy.
 #[derive(Mangle, Clone, Default, Serialize, Deserialize)]
 #[mangle(leaf)]

@@ -4,10 +4,10 @@ use mangle_core::Restored;
 use mangle_core::prelude::*;
 
 use super::{Audio, PlayMusic, StopMusic};
-use crate::sound::state::{MusicState, SavedMusic, SavedMusicPlugin};
+use crate::sound::state::{MusicState, SavedMusic};
 
 #[derive(Schema)]
-#[mangle(plugin, plugins(SavedMusicPlugin))]
+#[mangle(plugin, extra(SavedMusic))]
 #[mangle(systems(record_silence, record_play, record_stop, resume_music))]
 pub(crate) struct MusicSavingPlugin;
 
