@@ -10,10 +10,14 @@ use crate::tokens::with_parameter;
 pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
     let Structure { name, generics, body, .. } = structure;
     let (parameters, arguments, bounds) = generics.split_for_impl();
+    // Keeps the core's own types out of the help for a missing derive. In a game, the attribute
+    // would fail under `no_implicit_prelude`.
+    let is_in_core = structure.core.as_ref().is_some_and(|core| core.is_ident("crate"));
+    let unlisted = is_in_core.then(|| quote!(#[diagnostic::do_not_recommend]));
     let Body::Struct(fields) = body else {
         return quote! {
             #[automatically_derived]
-            #[diagnostic::do_not_recommend]
+            #unlisted
             unsafe impl #parameters __mangle::Structure for #name #arguments #bounds {
                 type Ref<'__a> = &'__a Self;
                 type Mut<'__a> = &'__a mut Self;
@@ -51,7 +55,7 @@ pub(super) fn generate(structure: &Structure<'_>) -> TokenStream {
         }
 
         #[automatically_derived]
-        #[diagnostic::do_not_recommend]
+        #unlisted
         unsafe impl #parameters __mangle::Structure for #name #arguments #bounds {
             const IS_SPLIT: __mangle::bool = true;
 
