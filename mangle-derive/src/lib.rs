@@ -219,6 +219,7 @@ pub fn derive_schema(input: TokenStream) -> TokenStream {
 /// | `#[extra] name: &T` or `&mut T`, or an `Option` of either | a field of the extra data, or a whole extra struct |
 /// | `#[event] name: &E` | makes it a receiver, which runs on `E` and not in a stage |
 /// | `Delta` | the step's time |
+/// | `Query<S>` | walks and looks up the matches of the signature `S` |
 /// | `Context<R>` | queues and posts |
 /// | `World<R>`, `Match<S, R>` | lend the whole registry |
 ///

@@ -83,10 +83,10 @@ struct GiftCaught;
 #[mangle(transient)]
 struct Complaint(Transform2d, Text, OnScreen);
 
-/// It has no field entries, so it hears the failures of all rows.
+/// It takes no field of its own, so it hears the failures of all rows.
 #[system]
-fn complain(#[event] failure: &ScriptFailed, mut world: World<Game>) {
-    world.each::<(&mut Text, &OnScreen)>(|(text, _)| text.string = failure.to_string().into());
+fn complain(#[event] failure: &ScriptFailed, mut labels: Query<(&mut Text, &OnScreen)>) {
+    labels.each(|(text, _)| text.string = failure.to_string().into());
 }
 
 #[system]

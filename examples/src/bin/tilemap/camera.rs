@@ -35,9 +35,9 @@ impl Framing {
 
 /// A reload leaves the camera where it is.
 #[system]
-pub(crate) fn frame_map(#[event] loaded: &MapLoaded, mut world: World<crate::Viewer>) {
+pub(crate) fn frame_map(#[event] loaded: &MapLoaded, mut framings: Query<&mut Framing>) {
     let bounds = loaded.map.bounds().unwrap_or_default();
-    world.each::<&mut Framing>(|framing| *framing = Framing { bounds, is_due: !loaded.is_reload });
+    framings.each(|framing| *framing = Framing { bounds, is_due: !loaded.is_reload });
 }
 
 #[system]

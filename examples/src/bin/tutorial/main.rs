@@ -85,6 +85,13 @@ fn show_score(#[extra] score: &i32, #[extra] canvas: &mut Canvas) {
     canvas.draw_on_screen(Text::formatted(format_args!("Score {score}")).with_size(32.0), corner);
 }
 
+#[system(stage = Render)]
+fn cheer(prizes: Query<&Worth>, #[extra] score: &i32, #[extra] canvas: &mut Canvas) {
+    if *score > 0 && prizes.iter().all(|worth| *worth < 0) {
+        canvas.draw_on_screen(Text::new("No flowers left!").with_size(64.0), Vec2::ZERO);
+    }
+}
+
 #[derive(Mangle)]
 struct Level(SceneInstance);
 
@@ -98,7 +105,7 @@ fn restart(level: &mut SceneInstance, #[extra] keys: &Keys, #[extra] score: &mut
 
 #[derive(Schema)]
 #[mangle(plugins(RenderPlugin), extra(Session), types(Bee, Prize, Nest, Level))]
-#[mangle(systems(steer, turn, reach_out, be_touched, restart, show_score))]
+#[mangle(systems(steer, turn, reach_out, be_touched, restart, show_score, cheer))]
 struct Game;
 
 fn main() -> Result<(), mangle_render::Error> {

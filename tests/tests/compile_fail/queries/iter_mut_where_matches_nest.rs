@@ -1,3 +1,5 @@
+#![allow(unused_variables)]
+
 use mangle_core::prelude::*;
 
 #[derive(Alias)]
