@@ -217,8 +217,9 @@ impl<'a, S: Signature> Query<'a, S> {
     /// If `S` writes, nothing else in the row is lent while the result lives.
     #[inline(always)]
     unsafe fn find(&self, handle: AnyHandle) -> Option<S::Fields<'_>> {
+        let mut batch = Batch::of_signature(self.call.state, self.bound.plan.bindings);
         // SAFETY: promised by the caller.
-        unsafe { find_row::<S>(self.call.state, self.bound.plan, handle) }
+        unsafe { find_row::<S>(&mut batch, handle) }
     }
 
     #[inline(always)]

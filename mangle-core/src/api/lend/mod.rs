@@ -151,30 +151,29 @@ impl<'a, R: Schema> View<'a, R> {
     /// During `'a`, the caller may access the row's fields in the way that `S` asks for.
     #[inline(always)]
     unsafe fn find<S: Signature>(self, handle: AnyHandle) -> Option<S::Fields<'a>> {
+        let mut batch = Batch::of_signature(self.state, self.plan::<S>().bindings);
         // SAFETY: the plan is for `S`, and the caller guarantees access.
-        unsafe { find_row::<S>(self.state, self.plan::<S>(), handle) }
+        unsafe { find_row::<S>(&mut batch, handle) }
     }
 }
 
 /// # Safety
 ///
-/// `plan` is the confirmed plan of `S` for this state. During `'a`, the caller may access the row's
-/// fields in the way that `S` asks for.
+/// The batch has the confirmed plan of `S`. During `'a`, the caller may access the
+/// row's fields in the way that `S` asks for.
 #[inline(always)]
 pub(crate) unsafe fn find_row<'a, S: Signature>(
-    state: &State,
-    plan: Plan<'_>,
+    batch: &mut Batch<'_>,
     handle: AnyHandle,
 ) -> Option<S::Fields<'a>> {
-    let mut batch = Batch::of_signature(state, plan.bindings);
-    let (table, row) = state.locate(handle.raw)?;
+    let (table, row) = batch.call.state.locate(handle.raw)?;
     batch.set_rows(table, row..row + 1);
     // SAFETY: the row exists and matches, and the caller guarantees access to its fields.
     unsafe {
         match (batch.binding.matches, batch.binding.in_options) {
             (false, _) => None,
-            (true, 0) if HAS_DENSE_COPIES => fields::<S, true, true>(&batch, 0, row),
-            (true, _) => fields::<S, false, true>(&batch, 0, row),
+            (true, 0) if HAS_DENSE_COPIES => fields::<S, true, true>(batch, 0, row),
+            (true, _) => fields::<S, false, true>(batch, 0, row),
         }
     }
 }
