@@ -37,6 +37,11 @@ pub(crate) fn write_with(
         .input_module("game", read_module(wasm, release)?)
         .generate(&files)
         .context("can't bind the game to JavaScript; is cargo-mangle of the engine's version?")?;
+    for (name, script) in files_in(&files)? {
+        if release && name.starts_with("snippets/mangle-") {
+            fs::write(&script, without_comments(&fs::read_to_string(&script)?))?;
+        }
+    }
     let mut needed = pack_all(project, &files)?;
     needed.push("game_bg.wasm".to_owned());
     // The page fetches this only if a text needs a glyph that the program lacks.
@@ -63,10 +68,23 @@ pub(crate) fn write_with(
     // The title goes in last, so that nothing in it is taken for a placeholder.
     let page = PAGE
         .replace("{{icon}}", &icon.map_or("data:,".to_owned(), |_| format!("{folder}/icon.png")))
-        .replace("/* loader */", &[script, LOADER].concat())
+        .replace("/* loader */", &[script, &without_comments(LOADER)].concat())
         .replace("{{manifest}}", &manifest.to_string().replace('<', "\\u003c"))
         .replacen("{{title}}", &escape(project.title()), 1);
     Ok(fs::write(out.join("index.html"), page)?)
+}
+
+/// Empties the lines that hold only a comment. This suits the engine's own scripts, in which no string
+/// spans lines.
+fn without_comments(script: &str) -> String {
+    let is_comment =
+        |line: &str| ["//", "/**", "* ", "*/"].iter().any(|it| line.starts_with(it)) || line == "*";
+    let has_code = |line: &str| line.split_once("*/").is_some_and(|(_, rest)| !rest.is_empty());
+    let lines = script
+        .lines()
+        .map(str::trim)
+        .map(|it| if is_comment(it) && !has_code(it) { "" } else { it });
+    lines.flat_map(|line| [line, "\n"]).collect()
 }
 
 fn read_module(wasm: &Path, release: bool) -> Result<Module> {

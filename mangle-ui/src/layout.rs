@@ -70,7 +70,10 @@ impl Ui {
                 // A field is as wide as its style says, whatever is typed.
                 let is_label = matches!(node.content, Content::Label);
                 let string = if is_label { &labels[node.label.clone()] } else { "" };
-                canvas.measure(write(&mut self.pen, string, resolved.text_size, None))
+                let mut measure =
+                    |it| canvas.measure(write(&mut self.pen, it, resolved.text_size, None));
+                let widest = Some(&labels[node.widest.clone()]).filter(|it| !it.is_empty());
+                measure(string).max(widest.map_or(Vec2::ZERO, measure))
             }
             Content::Text(text) => canvas.measure(text),
             Content::Image(sprite) => {

@@ -93,6 +93,8 @@ pub(crate) struct Node {
     pub(crate) background: Background,
     /// A range of [`Tree::labels`].
     pub(crate) label: Range<usize>,
+    /// Another range of the labels, which the node is at least as wide as.
+    pub(crate) widest: Range<usize>,
     /// Set for a control.
     pub(crate) sense: Option<Sense>,
     pub(crate) scroll: Option<Scroll>,

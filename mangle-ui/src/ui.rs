@@ -204,7 +204,8 @@ impl Ui {
     pub(crate) fn repeat_shown(&mut self, count: usize) {
         if self.tree.nodes.is_empty() {
             self.tree.nodes.extend(self.shown.nodes.iter().take(count).cloned());
-            let end = self.tree.nodes.iter().map(|it| it.label.end).max().unwrap_or(0);
+            let ends = self.tree.nodes.iter().map(|it| it.label.end.max(it.widest.end));
+            let end = ends.max().unwrap_or(0);
             self.tree.labels.push_str(&self.shown.labels[..end]);
             self.layers = self.tree.nodes.iter().map(|it| it.layer).max().unwrap_or(0);
         }

@@ -8,7 +8,7 @@ import { Tab, serve } from './support/browser.js';
 import { assertAlike, countColours, decode } from './support/pictures.js';
 import { ROOT, SCRATCH, built, run, shipExample, until } from './support/programs.js';
 
-const SAVE = '/mangle-arena/save.ron';
+const [SAVE, SETTINGS] = ['/mangle-arena/save.ron', '/mangle-arena/settings.ron'];
 /** @type {Record<string, Promise<string>>} */
 const sites = {};
 /** @param {string} name */
@@ -17,32 +17,87 @@ const siteOf = (name) => (sites[name] ??= serve(shipExample('web', name)));
 /** @param {Tab} tab */
 const untilDrawn = (tab) => until('a picture shows', async () => countColours(await tab.picture()) > 200);
 
+/** @param {Tab} tab */
+const twoFrames = ({ page }) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+
+/**
+ * Saves arena, and returns the player's place.
+ * @param {Tab} tab
+ */
+async function save(tab) {
+  await tab.page.evaluate((key) => localStorage.removeItem(key), `mangle-1:${SAVE}`);
+  await tab.page.keyboard.press('F5');
+  const text = String(await until('F5 saves', () => tab.stored(SAVE)));
+  return { x: Number(/"Player":.*?"position": \[(.*?),/s.exec(text)[1]) };
+}
+
 test('arena is played with keys, and its save survives a reload', async (t) => {
   const tab = await Tab.open(t, { viewport: { width: 480, height: 270 } });
   const { page } = tab;
-  /** Saves, and returns the wave's name and the player's place. */
-  const save = async () => {
-    await page.evaluate((key) => localStorage.removeItem(key), `mangle-1:${SAVE}`);
-    await page.keyboard.press('F5');
-    const text = String(await until('F5 saves', () => tab.stored(SAVE)));
-    return { text, x: Number(/"Player":.*?"position": \[(.*?),/s.exec(text)[1]) };
-  };
   await page.goto(await siteOf('arena'));
   await untilDrawn(tab);
   await page.keyboard.press('Enter');
-  const start = await save();
+  await twoFrames(tab);
+  const start = await save(tab);
   await page.keyboard.down('KeyD');
-  await until('the ship has flown right', async () => (await save()).x > start.x + 100);
+  await until('the ship has flown right', async () => (await save(tab)).x > start.x + 100);
   await page.keyboard.up('KeyD');
   await page.keyboard.press('KeyP');
-  const paused = await save();
+  await twoFrames(tab);
+  const paused = await save(tab);
 
   await page.reload();
   await untilDrawn(tab);
   // On the title screen F5 saves nothing, so this save comes from the loaded game.
   await page.keyboard.press('F9');
-  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-  assert.equal((await save()).x, paused.x);
+  await twoFrames(tab);
+  assert.equal((await save(tab)).x, paused.x);
+  assert.deepEqual(tab.complaints, []);
+});
+
+test("arena's settings are worked by touch and kept, and its ship is flown by touch", async (t) => {
+  const tab = await Tab.open(t, { viewport: { width: 480, height: 270 }, hasTouch: true });
+  const { page } = tab;
+  const devtools = await page.context().newCDPSession(page);
+  /** @type {(type: string, ...points: number[][]) => Promise<void>} in the game's screen units */
+  const touch = async (type, ...points) => {
+    const touchPoints = points.map(([x, y]) => ({ x: 240 + x * 0.375, y: 135 - y * 0.375 }));
+    await devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
+    await twoFrames(tab);
+  };
+  /** @type {(...path: number[][]) => Promise<void>} */
+  const swipe = async (first, ...rest) => {
+    await touch('touchStart', first);
+    for (const point of rest) await touch('touchMove', point);
+    await touch('touchEnd');
+  };
+  /** @type {(pattern: RegExp) => Promise<unknown>} */
+  const untilKept = (pattern) =>
+    until(`the settings have ${pattern}`, async () => pattern.test(String(await tab.stored(SETTINGS))));
+  const [play, settings, flyUp, fullscreen, back] = [[-270, -25], [-270, -125], [0, 44], [0, 145], [0, -300]];
+
+  await page.goto(await siteOf('arena'));
+  await untilDrawn(tab);
+  await swipe(settings);
+  await swipe([140, 245], [90, 245], [43, 245]);
+  await swipe(flyUp);
+  await page.keyboard.press('KeyI');
+  await untilKept(/music_volume: 0\.[45].*Key\(I\)/s);
+  await swipe(back);
+  await swipe(play);
+  const start = await save(tab);
+  await touch('touchStart', [-480, -200]);
+  await touch('touchMove', [-380, -200]);
+  await until('the ship has flown right', async () => (await save(tab)).x > start.x + 100);
+  await touch('touchEnd');
+
+  await page.reload();
+  await untilDrawn(tab);
+  await swipe(settings);
+  await swipe(fullscreen);
+  // The file is written anew from what the game holds.
+  await untilKept(/fullscreen: true.*music_volume: 0\.[45].*Key\(I\)/s);
   assert.deepEqual(tab.complaints, []);
 });
 

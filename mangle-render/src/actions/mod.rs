@@ -57,63 +57,16 @@ fn update_actions(
 }
 
 #[system(stage = PreFixedUpdate)]
-fn begin_action_step(#[extra] actions: &mut Actions, #[extra] devices: &mut Devices) {
-    if std::mem::take(&mut devices.arriving.discards.this_frame) {
-        actions.discard_pending();
-    }
+fn begin_action_step(#[extra] actions: &mut Actions) {
     actions.enter_phase(Phase::FixedStep);
 }
 
-#[system(stage = Update)]
-fn end_action_steps(#[extra] actions: &mut Actions) {
-    actions.enter_phase(Phase::AfterSteps);
+#[system(stage = Update, while_paused)]
+fn end_action_steps(#[extra] actions: &mut Actions, cx: Context<SharedActionsPlugin>) {
+    actions.enter_phase(Phase::after_steps(cx.is_paused()));
 }
 
 #[system(stage = Render)]
 fn draw_touch_controls(#[extra] actions: &Actions, #[extra] canvas: &mut Canvas) {
     actions.touch.draw(&actions.bindings, canvas);
-}
-
-#[cfg(test)]
-mod tests {
-    use mangle_core::prelude::*;
-
-    use super::{Actions, ActionsPlugin};
-    use crate::input::{Devices, Key, Keys};
-
-    #[derive(mangle_render_derive::Action)]
-    enum Act {
-        #[bind(Key::A)]
-        Fire,
-    }
-
-    #[derive(Mangle, Default)]
-    struct Seen {
-        counts: [u32; 2],
-    }
-
-    #[system(stage = FixedUpdate)]
-    fn count(#[extra] actions: &Actions, #[extra] keys: &Keys, #[extra] seen: &mut Seen) {
-        seen.counts[0] += u32::from(actions.just_pressed(Act::Fire));
-        seen.counts[1] += u32::from(keys.just_pressed(Key::A));
-    }
-
-    #[derive(Schema)]
-    #[mangle(systems(count), extra(Seen), plugins(ActionsPlugin<Act>))]
-    struct Game;
-
-    #[test]
-    fn discarded_presses_reach_no_step_and_later_ones_do() {
-        let mut registry = Registry::<Game>::default();
-        let tap = |registry: &mut Registry<Game>, seconds| {
-            let keys = registry.extra_of_mut::<Keys>().unwrap();
-            keys.press(Key::A);
-            keys.release(Key::A);
-            registry.process(seconds).unwrap();
-        };
-        tap(&mut registry, 0.0);
-        registry.extra_of_mut::<Devices>().unwrap().discard_pending();
-        tap(&mut registry, 0.1);
-        assert_eq!(registry.extra().counts, [1, 1]);
-    }
 }

@@ -16,9 +16,6 @@ impl Actions {
     /// The actions are judged again after every press and release, so that none of them is missed.
     pub(super) fn update(&mut self, devices: &Devices, cx: &mut Cx<'_>) {
         self.has_started = true;
-        if devices.arriving.discards.last_frame {
-            self.discard_pending();
-        }
         self.enter_phase(Phase::FrameStart);
         self.seat_gamepads(devices);
         for change in devices.delivered() {
@@ -43,13 +40,6 @@ impl Actions {
 
     pub(super) fn enter_phase(&mut self, phase: Phase) {
         self.trackers.iter_mut().flatten().for_each(|tracker| tracker.enter_phase(phase));
-    }
-
-    pub(super) fn discard_pending(&mut self) {
-        for tracker in self.trackers.iter_mut().flatten() {
-            tracker.button.discard_pending();
-            tracker.motion.discard_pending();
-        }
     }
 
     fn seat_gamepads(&mut self, devices: &Devices) {

@@ -2,7 +2,6 @@
 
 use mangle_core::prelude::*;
 
-use super::for_actions::Discards;
 use super::hardware::Hardware;
 use super::{FingerId, GamepadAxis, GamepadButton, GamepadId, Key, MouseButton};
 
@@ -125,7 +124,6 @@ pub struct ArrivingInput {
     /// The list after the devices have changed.
     pub(super) delivered: List,
     pub(super) hardware: Hardware,
-    pub(crate) discards: Discards,
 }
 
 impl ArrivingInput {

@@ -68,15 +68,6 @@ impl Buttons {
         changed
     }
 
-    /// Keeps the waiting presses from the fixed steps. A step that saw a button go down still sees it
-    /// come up.
-    pub(crate) fn discard_pending(&mut self) {
-        for entry in &mut self.entries {
-            entry.step.held |= entry.frame.held;
-            entry.pending = u8::from(entry.step.held != entry.frame.held);
-        }
-    }
-
     #[inline(never)]
     pub(crate) fn enter_phase(&mut self, phase: Phase) {
         self.phase = phase;
@@ -92,7 +83,11 @@ impl Buttons {
                     entry.pending -= toggles;
                 }
                 Phase::AfterSteps => {}
-                Phase::Paused => (entry.step.held, entry.pending) = (entry.frame.held, 0),
+                // A step that saw a button go down still sees it come up.
+                Phase::Paused => {
+                    entry.step.held |= entry.frame.held;
+                    entry.pending = u8::from(entry.step.held != entry.frame.held);
+                }
             }
         }
     }

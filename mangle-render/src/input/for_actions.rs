@@ -4,26 +4,7 @@ use super::arriving::{Change, Device};
 use super::hardware::past_dead_zone;
 use super::{Devices, Gamepad, GamepadAxis, GamepadButton};
 
-/// When `Devices::discard_pending` was called, which actions must follow at the same point.
-#[derive(Debug, Default)]
-pub(crate) struct Discards {
-    /// Before this frame's input was delivered.
-    pub(crate) last_frame: bool,
-    /// Since then.
-    pub(crate) this_frame: bool,
-}
-
 impl Devices {
-    /// Keeps the presses, motion and text so far from all fixed steps, and does the same for
-    /// actions. What is held stays held. Call it in each frame of a pause, after `deliver`.
-    #[cfg_attr(not(test), expect(dead_code, reason = "nothing pauses the fixed steps yet"))]
-    pub(crate) fn discard_pending(&mut self) {
-        self.keys.discard_pending();
-        self.mouse.discard_pending();
-        self.gamepads.discard_pending();
-        self.arriving.discards.this_frame = true;
-    }
-
     /// The changes that the game got in this frame, in order.
     pub(crate) fn delivered(&self) -> impl Iterator<Item = Change> {
         self.arriving.delivered.0.iter().filter(|it| !it.is_taken).map(|it| it.change)

@@ -153,10 +153,6 @@ impl Gamepads {
         self.used_ids.drain(..).for_each(|id| self.queue.push(Change::Disconnect(id)));
     }
 
-    pub(super) fn discard_pending(&mut self) {
-        self.connected.iter_mut().for_each(|gamepad| gamepad.buttons.discard_pending());
-    }
-
     pub(super) fn enter_phase(&mut self, phase: Phase) {
         self.connected.iter_mut().for_each(|gamepad| gamepad.buttons.enter_phase(phase));
     }

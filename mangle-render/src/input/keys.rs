@@ -72,11 +72,6 @@ impl Keys {
         text.chars().for_each(|character| self.queue.input(Input::Text(character)));
     }
 
-    pub(super) fn discard_pending(&mut self) {
-        self.buttons.discard_pending();
-        self.text.discard_pending();
-    }
-
     pub(super) fn enter_phase(&mut self, phase: Phase) {
         self.buttons.enter_phase(phase);
         self.text.enter_phase(phase);

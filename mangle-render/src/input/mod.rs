@@ -98,7 +98,6 @@ impl Devices {
     ) {
         self.enter_phase(Phase::FrameStart);
         let Self { keys, mouse, fingers, gamepads, arriving } = self;
-        arriving.discards.last_frame = std::mem::take(&mut arriving.discards.this_frame);
         fingers.place_in_world(&to_world);
         let (mut motion, mut is_of_taken_finger) = (Vec2::ZERO, false);
         for Arrival { change, is_taken } in &mut arriving.list.0 {
@@ -150,5 +149,5 @@ fn begin_step(#[extra] devices: &mut Devices) {
 
 #[system(stage = Update, while_paused)]
 fn end_steps(#[extra] devices: &mut Devices, cx: Context<InputPlugin>) {
-    devices.enter_phase(if cx.is_paused() { Phase::Paused } else { Phase::AfterSteps });
+    devices.enter_phase(Phase::after_steps(cx.is_paused()));
 }

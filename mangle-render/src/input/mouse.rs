@@ -135,12 +135,6 @@ impl Mouse {
         }
     }
 
-    pub(super) fn discard_pending(&mut self) {
-        self.buttons.discard_pending();
-        self.motion.discard_pending();
-        self.wheel.discard_pending();
-    }
-
     pub(super) fn enter_phase(&mut self, phase: Phase) {
         self.buttons.enter_phase(phase);
         self.motion.enter_phase(phase);

@@ -12,6 +12,12 @@ pub(crate) enum Phase {
     Paused,
 }
 
+impl Phase {
+    pub(crate) fn after_steps(is_paused: bool) -> Self {
+        if is_paused { Self::Paused } else { Self::AfterSteps }
+    }
+}
+
 /// Sums mouse motion or typed text, so that exactly one frame and one fixed step see each input.
 #[derive(Debug, Default)]
 pub(crate) struct Accumulator<T> {
@@ -30,10 +36,6 @@ impl<T: Clone + Default> Accumulator<T> {
     pub(crate) fn record(&mut self, add: impl Fn(&mut T)) {
         add(&mut self.frame);
         add(&mut self.pending);
-    }
-
-    pub(crate) fn discard_pending(&mut self) {
-        self.pending.clone_from(&T::default());
     }
 
     pub(crate) fn enter_phase(&mut self, phase: Phase) {

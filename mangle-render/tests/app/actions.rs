@@ -236,3 +236,20 @@ fn actions_allocate_nothing_in_the_steady_state() {
     (0..4).for_each(|_| tap());
     assert_eq!(allocation_counter::measure(tap).count_total, 0);
 }
+
+#[test]
+fn after_a_pause_a_step_sees_a_release_but_no_press() {
+    let mut game = Registry::<Game>::default();
+    let mut step_after_pause = |change: fn(&mut Keys)| {
+        game.set_paused(true);
+        change(game.extra_of_mut().unwrap());
+        game.process(1.0 / 60.0).unwrap();
+        game.set_paused(false);
+        game.process(1.1 / 60.0).unwrap();
+        let (action, key) = game.extra_mut().steps.pop().unwrap();
+        assert_eq!([action.is_held, action.just_pressed, action.just_released], key);
+        key
+    };
+    assert_eq!(step_after_pause(|keys| keys.press(Key::Space)), [true, false, false]);
+    assert_eq!(step_after_pause(|keys| keys.release(Key::Space)), [false, false, true]);
+}

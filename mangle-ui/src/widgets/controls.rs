@@ -106,16 +106,22 @@ impl Ui {
             let fraction =
                 crate::layout::limited(((number - start) / (end - start)) as f32).min(1.0);
             ui.tree.nodes[index].content = Content::Bar { fraction, has_knob: true };
-            let decimals =
-                if T::IS_WHOLE { 0.0 } else { 2.0 - (end - start).abs().log10().floor() };
-            let shown = match !T::IS_WHOLE && (start, end) == (0.0, 1.0) {
-                true => ui.label(format_args!("{:.0}%", number * 100.0)),
-                false => ui.label(format_args!("{number:.*}", decimals.min(6.0) as usize)),
-            };
-            shown.width(3.0 * height).align(Alignment::End);
+            // The widest number sets the width, so that the track stays in place.
+            let widest = start.abs().max(end.abs()).copysign(start.min(end));
+            let widest = ui.store(shown::<T>(widest, start, end));
+            ui.label(shown::<T>(number, start, end)).align(Alignment::End).node().widest = widest;
         });
         line.into_line(has_changed)
     }
+}
+
+/// A slider's number as the player reads it, with about three digits.
+fn shown<T: SliderValue>(number: f64, start: f64, end: f64) -> impl Display {
+    let decimals = if T::IS_WHOLE { 0.0 } else { 2.0 - (end - start).abs().log10().floor() };
+    std::fmt::from_fn(move |out| match !T::IS_WHOLE && (start, end) == (0.0, 1.0) {
+        true => write!(out, "{:.0}%", number * 100.0),
+        false => write!(out, "{number:.*}", decimals.min(6.0) as usize),
+    })
 }
 
 /// Where along its track a slider is being dragged. A drag that began on the label doesn't count.

@@ -2,10 +2,10 @@
 
 use crate::stage::*;
 
-/// A point of the slider's track, which is 220 long and ends before a number of 66.
+/// A point of the slider's track, which is 220 long and ends a gap before the percentage.
 fn on_track(player: &Player, fraction: f32) -> Vec2 {
-    let line = player.rect("Sugar");
-    let end = line.max.x - 16.0 - 66.0 - 8.0;
+    let line = player.rect(player.texts().into_iter().find(|it| it.ends_with('%')).unwrap());
+    let end = line.min.x - 8.0;
     vec2(end - 6.5 - 207.0 * (1.0 - fraction), line.center().y)
 }
 

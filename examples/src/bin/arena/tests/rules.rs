@@ -193,6 +193,7 @@ fn a_wave_ends_with_its_last_enemy_and_the_last_wave_wins() {
         assert_eq!((game.0.extra().director.wave_number(), game.phase()), (number, Phase::Playing));
         nuke(&mut game);
     }
+    game.play(1);
     assert_eq!(game.phase(), Phase::Won);
 }
 
