@@ -22,7 +22,7 @@ fn click_beside(desk: &mut Desk, label: &str, text: &str) {
 fn spans_are_added_and_bitmap_fonts_are_listed() {
     let mut desk = at_a_sign(r#"(string: "Hi")"#, &[("tiny.fnt", b"")]);
     click_beside(&mut desk, "spans", "+");
-    assert!(desk.text().contains(r#"spans: [(string: "span")]"#), "{}", desk.text());
+    assert!(desk.text().contains(r#"spans: [(string: "span""#), "{}", desk.text());
     desk.click_field("font");
     click_beside(&mut desk, "font", "…");
     let choice = desk.find_all("tiny.fnt").into_iter().find(|it| it.min.x > 950.0).unwrap();
@@ -47,7 +47,6 @@ fn the_panels_use_the_fonts_that_the_game_has_loaded() {
         let mut desk =
             at_a_sign(&format!("(string: {STRING:?}, fallbacks: {fallbacks:?})"), &files);
         let (area, picture) = (desk.find_all(STRING)[0], desk.picture());
-        picture.save(format!("/tmp/text-editor-{}.png", fallbacks.len())).unwrap();
         let (min, max) = (area.min.as_uvec2(), area.max.as_uvec2());
         let places = (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| (x, y)));
         let is_orange = |[red, _, blue, _]: [u8; 4]| red > 200 && blue < 80;

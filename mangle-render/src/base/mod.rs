@@ -24,6 +24,5 @@ pub use self::geometry::{Anchor, Rect, Region};
 pub(crate) use self::image::check_parent_exists;
 pub use self::image::{Filter, Image};
 pub(crate) use self::intrinsics::{prefetch, prefetch_ahead, with_best_vectors};
-#[cfg(any(feature = "3d", feature = "ldtk", feature = "tiled"))]
 pub(crate) use self::picture::Picture;
 pub(crate) use self::viewport::Viewport;

@@ -108,3 +108,23 @@ fn it_stays_sharp_when_near_and_is_uploaded_only_when_it_changes() {
     // From a tenth of the light to nine tenths.
     assert!(line.filter(|red| (89..243).contains(red)).count() <= 4);
 }
+
+#[test]
+fn spans_and_colour_glyphs_keep_their_colours() {
+    let mut registry = Registry::default();
+    let mut set = Set::new(&mut registry);
+    // Its `A` is red on the left, and blue on the right.
+    let font =
+        Asset::from_file(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/text/samples/colr.ttf"));
+    let text = Text::new("█").with_size(1.0).with_color(Color::hex(0x00ff00));
+    let text = text.with_span(Span::new("A").with_font(font.unwrap()));
+    let text = text.with_span(Span::new("█").with_color(Color::WHITE));
+    set.add(Thing { text: Some(text), ..Thing::default() });
+    let picture = set.look(EYE, Vec3::ZERO);
+    let row = (0..SIDE).map(|x| picture.pixel(x, SIDE / 2).map(|part| part > 128));
+    let mut colors: Vec<_> =
+        row.map(|[red, green, blue, _]| [red, green, blue].map(u8::from)).collect();
+    colors.dedup();
+    colors.retain(|it| [[0, 1, 0], [1, 0, 0], [0, 0, 1], [1, 1, 1]].contains(it));
+    assert_eq!(colors, [[0, 1, 0], [1, 0, 0], [0, 0, 1], [1, 1, 1]]);
+}
