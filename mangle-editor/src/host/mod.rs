@@ -103,7 +103,7 @@ impl Host {
     }
 
     fn frame(&mut self, editor: &mut Editor) {
-        self.fonts.follow(&editor.assets(), &self.context);
+        self.fonts.follow(editor.assets(), &self.context);
         let (signals, window) =
             (std::mem::take(&mut lock(&self.inbox).signals), editor.extra_mut());
         let mut input = RawInput {
