@@ -27,7 +27,8 @@ pub struct Element<'a> {
 
 impl Element<'_> {
     /// Whether the player has clicked or tapped the control since the last frame, or has pressed
-    /// Enter, Space or South on it. For a text field, whether Enter was pressed.
+    /// Enter, Space or South on it. For a text field, whether Enter was pressed. Only controls are
+    /// clicked, so put a picture that is to be clicked in a [`control`](Ui::control).
     pub fn clicked(&self) -> bool {
         let node = &self.ui.tree.nodes[self.index];
         node.style.enabled != Some(false) && self.ui.input.interaction(node.id).is_clicked
@@ -52,6 +53,24 @@ impl Element<'_> {
     /// Gives the control the focus when the control appears. Otherwise a menu's first control has it.
     pub fn autofocus(mut self) -> Self {
         self.node().wants_focus = true;
+        self
+    }
+
+    /// Gives the control the focus now, if it is in the menu that has the focus or is a text field.
+    pub fn focus(self) -> Self {
+        self.ui.input.requested = Some(self.ui.tree.nodes[self.index].id);
+        self
+    }
+
+    /// Scrolls a [`scroll`](Ui::scroll) or a [`list`](Ui::list) to a distance from its top. Infinity
+    /// is the end. A list follows in the next frame.
+    pub fn scroll_to(mut self, distance: f32) -> Self {
+        let distance = f64::from(distance.max(0.0)).min(f64::MAX);
+        match &mut self.node().scroll {
+            Some(scroll) if scroll.skipped.is_some() => scroll.wanted = Some(distance),
+            Some(scroll) => scroll.offset = distance,
+            None => {}
+        }
         self
     }
 

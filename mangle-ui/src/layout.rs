@@ -1,7 +1,7 @@
-//! Works out each widget's size with taffy, and its place on the screen.
+//! Works out each widget's size, with taffy.
 
 use mangle_core::prelude::*;
-use mangle_render::{Align, Anchor, Assets, Canvas, Rect, Text};
+use mangle_render::{Align, Anchor, Assets, Canvas, Text};
 use taffy::prelude::{auto, fr, length, minmax, percent};
 use taffy::{AlignContent, AlignItems, AvailableSpace, Overflow, Position, Size, TaffyTree};
 
@@ -31,6 +31,7 @@ impl Ui {
         for index in 0..self.tree.nodes.len() {
             self.resolve(index, canvas, assets);
         }
+        self.stack_covers();
         let Tree { nodes, order, scope, .. } = &mut self.tree;
         order.extend(0..nodes.len());
         order.sort_unstable_by_key(|&index| (nodes[index].layer, index));
@@ -48,6 +49,22 @@ impl Ui {
             self.tree.measure_scrolled();
         }
         self.tree.place(canvas.screen());
+    }
+
+    /// Puts the dialog that opened last in front, whichever system adds it.
+    fn stack_covers(&mut self) {
+        let (tree, covers) = (&mut self.tree, &mut self.covers);
+        covers.retain(|id| tree.by_id.contains_key(id));
+        for index in 1..tree.nodes.len() {
+            let Node { id, parent, layer, .. } = tree.nodes[index];
+            tree.nodes[index].layer = if parent == SCREEN && layer != 0 {
+                let known = covers.iter().position(|&it| it == id);
+                covers.extend(known.is_none().then_some(id));
+                known.map_or(covers.len(), |place| place + 1) as u32
+            } else {
+                tree.nodes[parent].layer
+            };
+        }
     }
 
     /// Gives a node what it inherits from its container, and measures its content.
@@ -92,8 +109,17 @@ impl Ui {
         let Self { tree, pen, theme, .. } = self;
         let mut taffy = TaffyTree::with_capacity(tree.nodes.len());
         let mut ids = Vec::with_capacity(tree.nodes.len());
+        let mut holds_scroller = vec![false; tree.nodes.len()];
+        for (index, node) in tree.nodes.iter().enumerate().rev() {
+            holds_scroller[node.parent] |= holds_scroller[index] || node.scroll.is_some();
+        }
         for (index, node) in tree.nodes.iter().enumerate() {
-            let style = taffy_style(node, &tree.nodes[node.parent], theme.bar_width());
+            let style = taffy_style(
+                node,
+                &tree.nodes[node.parent],
+                holds_scroller[index],
+                theme.bar_width(),
+            );
             ids.push(taffy.new_leaf_with_context(style, node)?);
             if index != SCREEN {
                 taffy.add_child(ids[node.parent], ids[index])?;
@@ -163,8 +189,7 @@ fn has_same_sizes(new: &Tree, old: &Tree) -> bool {
         let is_wrapped = b.inner().size().x < b.resolved.natural.x;
         (a.parent, a.flow, a.resolved.natural) == (b.parent, b.flow, b.resolved.natural)
             && sizing(a.style) == sizing(b.style)
-            && a.scroll.map(|it| (list_length(it), it.has_bar))
-                == b.scroll.map(|it| (list_length(it), it.has_bar))
+            && a.scroll.map(|it| it.has_bar) == b.scroll.map(|it| it.has_bar)
             && match (&a.content, &b.content) {
                 (Content::Label, Content::Label) => !is_wrapped || new.label(a) == old.label(b),
                 (Content::Text(a), Content::Text(b)) => !is_wrapped || a == b,
@@ -172,10 +197,6 @@ fn has_same_sizes(new: &Tree, old: &Tree) -> bool {
             }
     };
     new.nodes.len() == old.nodes.len() && new.nodes.iter().zip(&old.nodes).all(is_same)
-}
-
-fn list_length(scroll: crate::tree::Scroll) -> Option<f64> {
-    scroll.skipped.map(|_| scroll.length)
 }
 
 /// NaN becomes zero.
@@ -203,7 +224,12 @@ fn within_limits(style: Style) -> Style {
     }
 }
 
-fn taffy_style(node: &Node, container: &Node, bar_width: f32) -> taffy::Style {
+fn taffy_style(
+    node: &Node,
+    container: &Node,
+    holds_scroller: bool,
+    bar_width: f32,
+) -> taffy::Style {
     let Style { width, height, grow, gap, padding, margin, anchor, align, justify, .. } =
         node.style;
     let side = |side| match side {
@@ -251,16 +277,16 @@ fn taffy_style(node: &Node, container: &Node, bar_width: f32) -> taffy::Style {
     } else if node.parent == SCREEN || anchor.is_some() || container.is_scope {
         style.max_size = percent(1.0);
     }
-    if matches!(node.content, Content::Nothing) && container.flow == Flow::Column {
-        // Otherwise the contents of a scrolling node inside would keep this one from shrinking.
-        style.min_size.height = if node.sense.is_none() { length(0.0) } else { auto() };
+    if matches!(node.content, Content::Switch(_) | Content::Arrow | Content::Custom(_)) {
+        style.flex_shrink = 0.0;
+    }
+    if holds_scroller {
+        // Otherwise the contents of that scrolling node would keep this one from shrinking.
+        style.min_size.height = length(0.0);
     }
     if let Some(scroll) = node.scroll {
-        (style.overflow.y, style.scrollbar_width) =
-            (Overflow::Scroll, 2.0 * bar_width * f32::from(scroll.has_bar));
-        if let (Some(all), None) = (list_length(scroll), height) {
-            style.size.height = length(limited(all as f32));
-        }
+        style.overflow.y = Overflow::Scroll;
+        style.scrollbar_width = 2.0 * bar_width * f32::from(scroll.has_bar);
     }
     style
 }
@@ -268,62 +294,4 @@ fn taffy_style(node: &Node, container: &Node, bar_width: f32) -> taffy::Style {
 fn sides<T: taffy::style_helpers::FromLength>(room: Vec2) -> taffy::Rect<T> {
     let (x, y) = (|| length(room.x), || length(room.y));
     taffy::Rect { left: x(), right: x(), top: y(), bottom: y() }
-}
-
-impl Tree {
-    /// Finds how high the contents of each scrolling node are, and keeps its view within them.
-    /// Returns whether a bar has come or gone, which changes the room for the contents.
-    fn measure_scrolled(&mut self) -> bool {
-        let mut has_changed = false;
-        for scroll in self.nodes.iter_mut().filter_map(|it| it.scroll.as_mut()) {
-            scroll.length = list_length(*scroll).unwrap_or(0.0);
-        }
-        for index in (0..self.nodes.len()).rev() {
-            let node = &mut self.nodes[index];
-            let needs_bar = node.scroll_range() >= 1.0;
-            node.scroll_by(0.0);
-            if let Some(scroll) = &mut node.scroll {
-                has_changed |= std::mem::replace(&mut scroll.has_bar, needs_bar) != needs_bar;
-            }
-            let Node { parent, style, resolved: Resolved { corner, size, .. }, .. } =
-                self.nodes[index];
-            let container = &mut self.nodes[parent];
-            let below =
-                style.margin.unwrap_or_default() + container.style.padding.unwrap_or_default();
-            if let Some(scroll) = container.scroll.as_mut().filter(|it| it.skipped.is_none()) {
-                scroll.length = scroll.length.max(f64::from(corner.y + size.y + below.y));
-            }
-        }
-        has_changed
-    }
-
-    /// Puts each node on the screen, after scrolling.
-    pub(crate) fn place(&mut self, screen: Rect) {
-        self.nodes[SCREEN].resolved.rect = screen;
-        for index in 1..self.nodes.len() {
-            let (node, container) = (&self.nodes[index], &self.nodes[self.nodes[index].parent]);
-            let (Resolved { corner, size, .. }, outer) = (node.resolved, container.resolved.rect);
-            let mut top_left = outer.point(Anchor::TOP_LEFT) + vec2(corner.x, -corner.y);
-            if let Some(owner) = node.hangs_from {
-                let top = if owner.min.y - size.y < screen.min.y {
-                    owner.max.y + size.y
-                } else {
-                    owner.min.y
-                };
-                top_left = vec2((owner.max.x - size.x).max(screen.min.x), top.min(screen.max.y));
-            } else if let Some(Anchor(anchor)) = node.style.anchor {
-                let (room, margin) = (container.inner(), node.style.margin.unwrap_or_default());
-                let spare = room.size() - size - 2.0 * margin;
-                let inset = (margin + spare * vec2(0.5 + anchor.x, 0.5 - anchor.y)).round();
-                top_left = room.point(Anchor::TOP_LEFT) + vec2(inset.x, -inset.y);
-            } else if let Some(scroll) = container.scroll {
-                top_left.y += (scroll.offset - scroll.skipped.unwrap_or(0.0)).round() as f32;
-            }
-            top_left += node.style.offset.unwrap_or_default();
-            let clip = container.scroll.map(|_| container.visible()).or(container.resolved.clip);
-            let resolved = &mut self.nodes[index].resolved;
-            resolved.rect = Rect::new(top_left - Vec2::Y * size.y, top_left + Vec2::X * size.x);
-            resolved.clip = clip;
-        }
-    }
 }

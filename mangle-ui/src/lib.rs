@@ -32,6 +32,7 @@ mod find;
 mod input;
 mod layout;
 mod paint;
+mod placing;
 mod plugin;
 mod rows;
 mod style;

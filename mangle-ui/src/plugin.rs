@@ -35,6 +35,7 @@ fn take_input(
     mut cx: Context<UiPlugin>,
 ) {
     ui.discard();
+    ui.input.begin_frame();
     ui.screen_height = canvas.size().y;
     let is_frozen = cx.is_frozen() && cx.frames_to_step() == 0;
     let mut router = Router::new(ui, canvas, window);

@@ -9,8 +9,8 @@ use crate::style::Style;
 use crate::theme::Theme;
 use crate::ui::Ui;
 
-/// Shows the row that has this field as a widget. The row's children are its contents, in the order
-/// in which they were linked, and `Hidden` hides them all. Only a row's own field counts, not a part's.
+/// Shows the row that has this field as a widget. A container's children are its contents, in the
+/// order in which they were linked, and `Hidden` hides them all. Only a row's own field counts, not a part's.
 ///
 /// The player's changes are made to the field, and the row hears [`WidgetClicked`],
 /// [`WidgetChanged`] and [`WidgetLeft`].

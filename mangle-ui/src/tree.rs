@@ -77,6 +77,8 @@ pub(crate) struct Scroll {
     pub(crate) length: f64,
     /// For a list, the height of the rows that were left out above the first child.
     pub(crate) skipped: Option<f64>,
+    /// For a list, the offset that the game has asked for, which the next frame's rows go by.
+    pub(crate) wanted: Option<f64>,
     /// Whether the layout leaves room for the bar.
     pub(crate) has_bar: bool,
 }
@@ -103,6 +105,8 @@ pub(crate) struct Node {
     /// Whether the game has asked this scope about the player's going back.
     pub(crate) hears_back: bool,
     pub(crate) wants_focus: bool,
+    /// For a row of a list, its index.
+    pub(crate) list_row: Option<usize>,
     /// Whether the node is the slot of a binding.
     pub(crate) can_be_emptied: bool,
     /// For an open drop-down, the box that it hangs from.
@@ -238,6 +242,20 @@ impl Tree {
         node.sense.is_some() && node.resolved.is_enabled && node.layer == front
     }
 
+    /// Whether a control may have the focus: in the scope any may, and elsewhere a text field.
+    pub(crate) fn takes_focus(&self, index: usize) -> bool {
+        let node = &self.nodes[index];
+        let is_in_scope = self.scope.is_some() && node.resolved.scope == self.scope;
+        self.is_usable(node) && (is_in_scope || self.field_in(index).is_some())
+    }
+
+    /// Scrolls the nearest node at or around `index` that can move that way.
+    pub(crate) fn scroll_around(&mut self, mut index: usize, distance: f64) {
+        while !self.nodes[index].scroll_by(distance) && index != SCREEN {
+            index = self.nodes[index].parent;
+        }
+    }
+
     /// The controls among which the focus moves.
     pub(crate) fn focusable(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
         (0..self.nodes.len()).filter(|&index| {
@@ -250,6 +268,7 @@ impl Tree {
     pub(crate) fn field_in(&self, control: usize) -> Option<&Node> {
         let is_field =
             |node: &&Node| node.parent == control && matches!(node.content, Content::Field);
-        self.nodes[control..].iter().find(is_field)
+        // Only a label and some room come before the box.
+        self.nodes[control..].iter().take(4).find(is_field)
     }
 }

@@ -39,6 +39,8 @@ pub struct Ui {
     /// How many widgets have had each id so far, as those in a loop do.
     repeats: FxHashMap<Id, u32>,
     layers: u32,
+    /// The dialogs and open drop-downs, in the order in which they opened.
+    pub(crate) covers: Vec<Id>,
     pub(crate) screen_height: f32,
     /// The theme's text, whose string is reused for each label.
     pub(crate) pen: Text,
@@ -62,10 +64,12 @@ impl Ui {
     }
 
     /// Whether the player has asked to leave the menu or dialog that this is called in, with Escape
-    /// or a gamepad's East button. While nothing asks, those buttons reach the game.
+    /// or a gamepad's East button. Outside any, this is about the last one added. While nothing asks,
+    /// those buttons reach the game.
     pub fn back(&mut self) -> bool {
-        self.start();
-        let scope = self.tree.outwards(self.parent).find(|&it| self.tree.nodes[it].is_scope);
+        // An open drop-down is no menu of the game's.
+        let is_games = |node: &Node| node.is_scope && !node.hears_back;
+        let scope = self.scope_around().or_else(|| self.tree.nodes.iter().rposition(is_games));
         let Some(node) = scope.map(|it| &mut self.tree.nodes[it]) else { return false };
         node.hears_back = true;
         self.input.left == Some(node.id)
@@ -77,7 +81,10 @@ impl Ui {
     pub fn keyed<T>(&mut self, key: impl Hash, contents: impl FnOnce(&mut Self) -> T) -> T {
         self.start();
         let outer = self.seed;
-        self.seed = outer.with(key);
+        // In a list, the key takes the place of the row's number.
+        let container = self.current();
+        let is_row = container.list_row.is_some() && container.id == outer;
+        self.seed = if is_row { self.tree.nodes[container.parent].id } else { outer }.with(key);
         let result = contents(self);
         self.seed = outer;
         result
@@ -116,6 +123,12 @@ impl Ui {
         let index = self.add(Node { sense: Some(sense), ..node });
         let interaction = self.input.interaction(self.tree.nodes[index].id);
         self.fill(index, |ui| contents(ui, interaction))
+    }
+
+    /// The menu or dialog that widgets are being added to.
+    pub(crate) fn scope_around(&mut self) -> Option<usize> {
+        self.start();
+        self.tree.outwards(self.parent).find(|&it| self.tree.nodes[it].is_scope)
     }
 
     /// Keeps a label for this frame.
@@ -200,9 +213,10 @@ impl Ui {
         (self.parent, self.depth, self.seed, self.layers) = Default::default();
     }
 
-    /// Adds the first `count` nodes of the last frame again.
+    /// Replaces this frame's nodes so far by the first `count` of the last frame.
     pub(crate) fn repeat_shown(&mut self, count: usize) {
-        if self.tree.nodes.is_empty() {
+        if count != 0 {
+            self.discard();
             self.tree.nodes.extend(self.shown.nodes.iter().take(count).cloned());
             let ends = self.tree.nodes.iter().map(|it| it.label.end.max(it.widest.end));
             let end = ends.max().unwrap_or(0);
@@ -220,11 +234,12 @@ impl Ui {
         }
         if !self.tree.nodes.is_empty() {
             self.lay_out(canvas, assets);
+        } else {
+            self.covers.clear();
         }
         self.input.settle(&mut self.tree, &self.shown, canvas.screen());
         self.paint(canvas);
         std::mem::swap(&mut self.tree, &mut self.shown);
-        self.input.end_frame();
         self.discard();
     }
 }

@@ -4,7 +4,7 @@ use mangle_core::prelude::*;
 use mangle_render::Rect;
 
 use super::{InputState, Router, UiFeedback};
-use crate::tree::Tree;
+use crate::tree::{Node, SCREEN, Tree};
 
 /// How far `to` is from `from` in a direction, or `None` if it doesn't lie that way. A box straight
 /// ahead is nearer than one to the side.
@@ -24,6 +24,18 @@ impl Tree {
             |index: usize| Some((distance(from, self.nodes[index].resolved.rect, way)?, index));
         let candidates = self.focusable().filter(|&it| filter(it)).filter_map(measure);
         candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
+    }
+
+    /// Whether a node is inside `outer`, and isn't scrolled out of any node between the two.
+    fn is_offered_by(&self, index: usize, outer: usize) -> bool {
+        let rect = self.nodes[index].resolved.rect;
+        let shows = |node: &Node| {
+            let view = node.resolved.rect;
+            node.scroll.is_none() || rect.min.y < view.max.y && rect.max.y > view.min.y
+        };
+        self.outwards(index)
+            .take_while(|&it| it == outer || shows(&self.nodes[it]))
+            .any(|it| it == outer)
     }
 
     /// Scrolls a node into sight. Returns whether anything has moved.
@@ -61,12 +73,13 @@ impl Router<'_> {
             self.scroll_scope(|_| -2.0 * size * way.y);
             return;
         };
-        // A control that is scrolled out of sight may lie behind others, so it goes first.
-        let (rect, scroller) = (focus.rect, focus.scroller);
-        let is_beside =
-            |it: usize| scroller.is_some() && tree.nodes[it].resolved.scroller == scroller;
-        let next = tree.nearest(rect, way, is_beside);
-        let next = next.or_else(|| tree.nearest(rect, way, |it| tree.nodes[it].is_in_sight()));
+        // A control that is scrolled out of sight may lie behind others, so the search goes outwards
+        // through the scrolling nodes around the focus.
+        let rect = focus.rect;
+        let around = std::iter::successors(focus.scroller, |&it| tree.nodes[it].resolved.scroller);
+        let next = around
+            .chain([SCREEN])
+            .find_map(|outer| tree.nearest(rect, way, |it| tree.is_offered_by(it, outer)));
         let beyond = Rect::around(rect.center() - 1e5 * way, rect.size());
         // A list has only the rows that are in sight, and so no end to go to.
         let is_listed = |it: usize| {
@@ -85,12 +98,7 @@ impl Router<'_> {
     pub(super) fn tab(&mut self, is_backwards: bool) {
         let Some(focus) = self.tree.index(self.state.focus) else { return };
         let tree = &*self.tree;
-        let is_stop = |&it: &usize| match tree.scope {
-            Some(_) => {
-                tree.nodes[it].resolved.scope == tree.scope && tree.is_usable(&tree.nodes[it])
-            }
-            None => tree.is_usable(&tree.nodes[it]) && tree.field_in(it).is_some(),
-        };
+        let is_stop = |&it: &usize| tree.takes_focus(it);
         let mut others = (focus + 1..tree.nodes.len()).chain(0..focus).filter(is_stop);
         if let Some(next) = if is_backwards { others.next_back() } else { others.next() } {
             self.give_focus(next);
@@ -122,17 +130,21 @@ impl InputState {
             // Going back to a menu closes the menus that were opened from it.
             self.focus =
                 known.and_then(|known| self.remembered.drain(known..).next()).map(|it| it.1);
-            self.must_reveal = true;
+            self.must_reveal = self.focus.is_some();
         }
-        let is_new =
-            |&it: &usize| tree.nodes[it].wants_focus && shown.get(tree.nodes[it].id).is_none();
-        let keeps_focus = |&it: &usize| match tree.scope {
-            Some(_) => tree.focusable().any(|other| other == it),
-            None => tree.is_usable(&tree.nodes[it]) && tree.field_in(it).is_some(),
+        // A row that has only been scrolled into a list hasn't appeared.
+        let is_new = |&it: &usize| {
+            let is_old = |it: usize| shown.get(tree.nodes[it].id).is_some();
+            let mut rows = tree.outwards(it).filter(|&it| tree.nodes[it].list_row.is_some());
+            tree.nodes[it].wants_focus
+                && !is_old(it)
+                && !rows.any(|it| is_old(tree.nodes[it].parent))
         };
+        let keeps_focus = |&it: &usize| tree.takes_focus(it);
         let kept = tree.index(self.focus).filter(keeps_focus);
         let asked = (0..tree.nodes.len()).filter(is_new).find(keeps_focus);
         let asked = asked.filter(|_| kept.is_none() || scope == last_scope);
+        let asked = tree.index(self.requested.take()).filter(keeps_focus).or(asked);
         self.must_reveal |= asked.is_some();
         // When the control with the focus goes, the nearest takes over.
         let last = self.focus.and_then(|it| shown.get(it)).filter(|_| scope == last_scope);
@@ -149,10 +161,11 @@ impl InputState {
             tree.place(screen);
         }
 
-        // In a menu, the focus shows what the cursor is over.
+        // In a menu the focus follows the cursor, but not into or out of a text field.
+        let is_field = |it: usize| tree.field_in(it).is_some();
         let hovered = tree.control_at(self.cursor).filter(|_| self.is_hovering);
         let hovered = hovered
-            .filter(|&it| tree.scope.is_none() || tree.nodes[it].resolved.scope != tree.scope);
+            .filter(|&it| !tree.takes_focus(it) || is_field(it) || focus.is_some_and(is_field));
         self.hovered = hovered.map(|it| tree.nodes[it].id);
         self.open = self.open.filter(|&it| tree.get(it).is_some_and(|it| it.resolved.is_enabled));
         self.listener = self.listener.filter(|it| tree.get(it.control).is_some());

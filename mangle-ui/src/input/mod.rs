@@ -68,6 +68,8 @@ pub enum UiFeedback {
 #[derive(Default)]
 pub(crate) struct InputState {
     pub(crate) focus: Option<Id>,
+    /// The control that the game wants to have the focus.
+    pub(crate) requested: Option<Id>,
     hovered: Option<Id>,
     cursor: Vec2,
     /// Whether the cursor is in the window, isn't captured, and wasn't left there by a finger.
@@ -82,6 +84,8 @@ pub(crate) struct InputState {
     pub(crate) open: Option<Id>,
     /// The control that waits for a button to bind.
     pub(crate) listener: Option<Listener>,
+    /// The slot whose new binding was refused, and the row that needs that binding.
+    pub(crate) refusal: Option<(Id, usize)>,
     /// Whether the latest press was a gamepad's, and whether the list of bindings shows gamepads'.
     pub(crate) uses_gamepad: bool,
     pub(crate) lists_gamepad: bool,
@@ -132,7 +136,7 @@ impl InputState {
         self.feedback.push(UiFeedback::Pressed);
     }
 
-    pub(crate) fn end_frame(&mut self) {
+    pub(crate) fn begin_frame(&mut self) {
         self.clicked.clear();
         self.steps.clear();
         self.edits.clear();
@@ -164,7 +168,10 @@ impl<'a> Router<'a> {
             listener.map(|it| Listener { seconds_left: it.seconds_left - seconds, ..it });
         self.repeat_held_direction(seconds);
         self.finish_pasting();
-        self.state.is_hovering &= !self.window.is_cursor_captured();
+        if self.window.is_cursor_captured() {
+            self.state.is_hovering = false;
+            self.state.press.take_if(|press| press.finger.is_none());
+        }
         for place in 0..self.state.scripted.len() {
             let index = self.tree.index(Some(self.state.scripted[place]));
             if let Some(index) = index {
@@ -207,6 +214,9 @@ impl<'a> Router<'a> {
             (Input::KeyRepeated(_) | Input::Text(_) | Input::GamepadMoved(..), _) => return true,
             _ => return false,
         };
+        if let Input::FingerPressed(finger, _) = input {
+            self.state.press = Some(Press::idle(finger));
+        }
         self.state.held.ignore(input);
         (self.state.listener, self.state.heard) = (None, binding.map(|it| (control, Some(it))));
         self.state.feedback.push(if binding.is_some() {

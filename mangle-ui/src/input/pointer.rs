@@ -14,7 +14,7 @@ const NOTCH: f32 = 3.0;
 /// The left button, or a finger, that is down on the widgets.
 #[derive(Clone, Copy)]
 pub(super) struct Press {
-    finger: Option<FingerId>,
+    pub(super) finger: Option<FingerId>,
     pub(super) control: Option<Id>,
     /// The scrolling node that the press moves, or may come to move.
     scroller: Option<Id>,
@@ -33,6 +33,12 @@ enum Mode {
 }
 
 impl Press {
+    /// A finger that has done its work, and mustn't go on to click as the mouse.
+    pub(super) fn idle(finger: FingerId) -> Self {
+        let drag = Drag { start: Vec2::ZERO, position: Vec2::ZERO };
+        Self { finger: Some(finger), control: None, scroller: None, mode: Mode::OnControl, drag }
+    }
+
     pub(super) fn drag(self) -> Option<Drag> {
         (self.mode == Mode::OnControl).then_some(self.drag)
     }
@@ -96,10 +102,7 @@ impl Router<'_> {
                 let Some(hit) = self.tree.solid_at(self.state.cursor) else {
                     return false;
                 };
-                if let Some(scroller) = self.tree.scroller_of(hit) {
-                    self.tree.nodes[scroller]
-                        .scroll_by(f64::from(-wheel.y * NOTCH * self.theme.text.size));
-                }
+                self.tree.scroll_around(hit, f64::from(-wheel.y * NOTCH * self.theme.text.size));
                 true
             }
             _ => false,
@@ -112,7 +115,7 @@ impl Router<'_> {
         let Some(control) = self.tree.control_at(point) else { return };
         let (node, focus) = (&self.tree.nodes[control], self.tree.index(self.state.focus));
         let is_field = |index| self.tree.field_in(index).is_some();
-        if self.tree.focusable().any(|it| it == control)
+        if self.tree.takes_focus(control)
             && !(is_field(control) || focus.is_some_and(is_field) || self.state.listener.is_some())
             && self.state.focus.replace(node.id) != Some(node.id)
         {
@@ -122,10 +125,7 @@ impl Router<'_> {
 
     /// Outside menus only a text field takes the focus, so that the game keeps the keyboard.
     pub(super) fn focus_by_pointer(&mut self, control: Option<usize>) {
-        let takes_focus = |&index: &usize| {
-            self.tree.field_in(index).is_some() || self.tree.focusable().any(|it| it == index)
-        };
-        match control.filter(takes_focus) {
+        match control.filter(|&it| self.tree.takes_focus(it)) {
             Some(index) => self.state.focus = Some(self.tree.nodes[index].id),
             None if self.tree.scope.is_none() => self.state.focus = None,
             None => {}
@@ -172,7 +172,7 @@ impl Router<'_> {
         match (press.mode, self.tree.index(press.scroller)) {
             (Mode::Scrolling, Some(scroller)) => {
                 press.control = None;
-                self.tree.nodes[scroller].scroll_by(rise.into());
+                self.tree.scroll_around(scroller, rise.into());
             }
             (Mode::OnScrollBar, Some(scroller)) => self.drag_thumb(scroller, -rise),
             (Mode::OnControl, _) => self.place_caret(press.control, point, true),

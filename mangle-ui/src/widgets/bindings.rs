@@ -1,7 +1,7 @@
 //! The widget that rebinds a game's actions.
 
 use mangle_core::prelude::*;
-use mangle_render::{Bindings, DeviceClass, Slot, Window};
+use mangle_render::{Bindings, DeviceClass, Rebound, Slot, Window};
 
 use crate::element::Element;
 use crate::input::{Listener, Sense};
@@ -75,21 +75,28 @@ impl Ui {
                 let (class, seconds_left) = (slot.class, PATIENCE_SECONDS);
                 ui.input.listener = Some(Listener { control, class, seconds_left });
             }
+            ui.input
+                .refusal
+                .take_if(|it| it.0 == control && (player.is_clicked || !player.is_focused));
             match ui.input.heard {
                 Some((heard_by, Some(binding))) if heard_by == control => {
-                    _ = bindings.set(slot, binding)
+                    if let Rebound::Needed(other) = bindings.set(slot, binding) {
+                        ui.input.refusal = Some((control, other.row));
+                    }
                 }
                 Some((heard_by, None)) if heard_by == control => bindings.clear(slot),
                 _ => {}
             }
-            let shown =
-                match (ui.input.listener.filter(|it| it.control == control), bindings.get(slot)) {
-                    (Some(it), _) => {
-                        ui.label(format_args!("Press one: {}", it.seconds_left.ceil()))
-                    }
-                    (None, Some(binding)) => ui.label(binding.label(window)),
-                    (None, None) => ui.label("-").opacity(0.5),
-                };
+            let listener = ui.input.listener.filter(|it| it.control == control);
+            let refusal = ui.input.refusal.filter(|it| it.0 == control);
+            let shown = match (listener, refusal, bindings.get(slot)) {
+                (Some(it), ..) => ui.label(format_args!("Press one: {}", it.seconds_left.ceil())),
+                (_, Some((_, row)), _) => {
+                    ui.label(format_args!("{} needs it", bindings.row_label(row)))
+                }
+                (.., Some(binding)) => ui.label(binding.label(window)),
+                (.., None) => ui.label("-").opacity(0.5),
+            };
             shown.align(Alignment::Center);
         });
         let mut button =

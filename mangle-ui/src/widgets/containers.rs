@@ -6,14 +6,10 @@ use mangle_core::prelude::*;
 use mangle_render::Anchor;
 
 use crate::element::Element;
-use crate::layout::limited;
 use crate::style::{Alignment, Length, Style};
 use crate::theme::Skin;
 use crate::tree::{Background, Flow, Node, Scroll};
 use crate::ui::Ui;
-
-/// So that a row height near zero can't make a frame endless.
-const MAX_LIST_ROWS: usize = 4096;
 
 impl Ui {
     /// Puts widgets one under another, and stretches them to one width.
@@ -44,10 +40,11 @@ impl Ui {
     }
 
     /// A column that takes the focus, so that the keyboard and gamepads work its controls. Of several
-    /// menus, the last one added has the focus.
+    /// menus, the last one added has the focus. Inside a dialog or another menu, it is only a column.
     #[track_caller]
     pub fn menu(&mut self, contents: impl FnOnce(&mut Self)) -> Element<'_> {
-        self.container(Node { is_scope: true, ..Node::default() }, contents)
+        let is_scope = self.scope_around().is_none();
+        self.container(Node { is_scope, ..Node::default() }, contents)
     }
 
     /// A menu on a panel, in front of everything, with a heading unless `title` is empty. Nothing
@@ -95,39 +92,8 @@ impl Ui {
     pub fn scroll(&mut self, contents: impl FnOnce(&mut Self)) -> Element<'_> {
         let index = self.add(Node::default());
         let last = self.shown.get(self.tree.nodes[index].id).and_then(|it| it.scroll);
-        self.tree.nodes[index].scroll = Some(Scroll { skipped: None, ..last.unwrap_or_default() });
-        self.fill(index, contents)
-    }
-
-    /// A scrolling list of `count` rows of one height. `row` is called only for the rows in sight,
-    /// with each one's index, so a list costs the same at any length. Give it a `width`, or it fits
-    /// those rows.
-    #[track_caller]
-    pub fn list(
-        &mut self,
-        count: usize,
-        row_height: f32,
-        mut row: impl FnMut(&mut Self, usize),
-    ) -> Element<'_> {
-        let style = Style { gap: Some(0.0), ..Style::default() };
-        let index = self.add(Node { style, ..Node::default() });
-        let last = self.shown.get(self.tree.nodes[index].id);
-        let view = f64::from(last.map_or(self.screen_height, |it| it.resolved.size.y));
-        let row_height = limited(row_height).round().max(1.0);
-        let (height, offset) =
-            (f64::from(row_height), last.and_then(|it| it.scroll).map(|it| it.offset));
-        let length = count as f64 * height;
-        let offset = offset.unwrap_or(0.0).min((length - view).max(0.0));
-        // A row beyond each edge gives the focus somewhere to go.
-        let first = ((offset / height) as usize).saturating_sub(1);
-        let end = (((offset + view) / height) as usize).saturating_add(2).min(count);
-        let skipped = Some(first as f64 * height);
         self.tree.nodes[index].scroll =
-            Some(Scroll { offset, length, skipped, has_bar: length > view });
-        self.fill(index, |ui| {
-            for number in (first..end).take(MAX_LIST_ROWS) {
-                ui.keyed(number, |ui| _ = ui.row(|ui| row(ui, number)).height(row_height));
-            }
-        })
+            Some(Scroll { skipped: None, wanted: None, ..last.unwrap_or_default() });
+        self.fill(index, contents)
     }
 }

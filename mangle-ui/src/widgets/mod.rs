@@ -5,6 +5,7 @@ mod containers;
 mod controls;
 mod displays;
 mod drop_down;
+mod list;
 mod text_field;
 
 pub use self::controls::SliderValue;

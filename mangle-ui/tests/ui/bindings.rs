@@ -130,3 +130,13 @@ fn a_key_is_shown_by_the_players_layout() {
     (0..2).for_each(|_| runner.step(STEP).unwrap());
     assert!(runner.registry_mut().extra_of::<Ui>().unwrap().find("Z").is_some());
 }
+
+#[test]
+fn a_button_that_another_action_needs_is_refused_with_that_actions_name() {
+    let mut player = rebinding();
+    player.click("Jump 1");
+    player.tap(&[Key::Escape, Key::Delete, Key::Enter, Key::Y]);
+    assert_eq!(slots(&player), "Jump Yell needs it - Yell Y -");
+    player.tap(&[Key::Down]);
+    assert_eq!(slots(&player), "Jump - - Yell Y -");
+}

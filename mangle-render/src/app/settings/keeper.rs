@@ -76,6 +76,10 @@ pub(super) fn open(app: &App, file: &SettingsFile, game: &mut AnyRegistry) -> Ke
         seconds: 0.0,
     };
     keeper.apply(app, game);
+    // Otherwise a bad value would be written back, and copied aside in every run.
+    if !problems.is_empty() && keeper.document.game.is_some() && keeper.seen.game.is_some() {
+        keeper.document.game.clone_from(&keeper.seen.game);
+    }
     Some(Box::new(keeper))
 }
 
