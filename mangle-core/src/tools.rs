@@ -7,6 +7,21 @@ pub use crate::data::save::rebuild::{check_saved_types, load_after_rebuild, run_
 pub use crate::data::scene::{FieldEdit, SceneChange, SceneDraft, SceneEdit};
 pub use crate::model::type_info::without_paths;
 
+/// Whether an init stage has begun, in a frame or for a load.
+///
+/// ```
+/// # use mangle_core::{prelude::*, tools::has_started};
+/// # #[derive(Schema)] struct Game;
+/// let mut registry = Registry::<Game>::default();
+/// assert!(!has_started(&registry));
+/// registry.process(0.1)?;
+/// assert!(has_started(&registry));
+/// # Ok::<(), mangle_core::Error>(())
+/// ```
+pub fn has_started(registry: &AnyRegistry) -> bool {
+    registry.state.lifecycle.init_left.len() < crate::Stage::INIT.len()
+}
+
 /// A hash that changes when a row is added, is removed or gets another parent. A tool rebuilds its
 /// list of [`rows`](AnyRegistry::rows) when the hash changes.
 ///

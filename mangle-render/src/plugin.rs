@@ -49,6 +49,20 @@ struct SharedRandom {
     random: Random,
 }
 
+/// Seeds the engine's generator, and a `Random` that the game lists itself. A game that has been
+/// loaded, or has run, goes on with the numbers that it has.
+pub(crate) fn seed(registry: &mut AnyRegistry, seed: u64) {
+    if mangle_core::tools::has_started(registry) {
+        return;
+    }
+    if let Some(SharedRandom { random }) = registry.extra_of_mut() {
+        *random = Random::new(seed);
+    }
+    if let Some(random) = registry.extra_of_mut() {
+        *random = Random::new(seed);
+    }
+}
+
 /// Draws a game's meshes, models, terrain and water. List it in `plugins(..)`.
 ///
 /// It includes [`RenderPlugin`], whose 2D layers are drawn over the 3D scene.

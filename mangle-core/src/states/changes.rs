@@ -62,13 +62,16 @@ pub struct StateMachine {
     start: fn(&mut State) -> Result<usize, Error>,
     /// Applies the queued changes, at one unit of the budget each.
     apply: fn(&mut State, budget: &mut usize) -> Outcome,
-    /// Copies the stack before a load, and returns what to do after it.
     #[cfg(feature = "scene")]
-    before_load: fn(&mut State) -> AfterLoad,
+    prepare_load: fn(&SavedExtras) -> BeforeLoad,
 }
 
+/// The extra data that a load or a restore will install.
 #[cfg(feature = "scene")]
-type AfterLoad = Box<dyn FnOnce(&mut State) -> Outcome>;
+type SavedExtras = [Option<Box<dyn Any>>];
+
+#[cfg(feature = "scene")]
+type BeforeLoad = Box<dyn FnOnce(&mut State) -> Outcome>;
 
 impl StateMachine {
     /// The functions of `S`.
@@ -78,7 +81,7 @@ impl StateMachine {
             start: start::<S>,
             apply: apply::<S>,
             #[cfg(feature = "scene")]
-            before_load: before_load::<S>,
+            prepare_load: prepare_load::<S>,
         }
     }
 }
@@ -102,13 +105,15 @@ impl State {
         Ok(())
     }
 
-    /// Call the result once a load has replaced the extra data. The load leaves transient rows
-    /// alone, so that call drops those whose states the load took out of the stack.
+    /// A load leaves transient rows alone, so the result drops those of the states that `saved`
+    /// lacks. Call it before the load, which then undoes what receivers of `Dropped` do.
     #[cfg(feature = "scene")]
-    pub(crate) fn states_before_load(&mut self) -> impl FnOnce(&mut Self) -> Outcome + use<> {
-        let machines = self.machines.clone();
-        let after = Vec::from_iter(machines.iter().map(|machine| (machine.before_load)(self)));
-        |state| after.into_iter().try_for_each(|after| after(state))
+    pub(crate) fn prepare_states_for(
+        &self,
+        saved: &SavedExtras,
+    ) -> impl FnOnce(&mut Self) -> Outcome + use<> {
+        let calls = Vec::from_iter(self.machines.iter().map(|it| (it.prepare_load)(saved)));
+        |state| calls.into_iter().map(|call| call(state)).fold(Ok(()), Outcome::and)
     }
 
     pub(crate) fn update_state_pause(&mut self) {
@@ -193,10 +198,13 @@ fn exit<S: StateEnum>(state: &mut State) -> Outcome {
 }
 
 #[cfg(feature = "scene")]
-fn before_load<S: StateEnum>(state: &mut State) -> AfterLoad {
-    let mut before = states::<S>(state).stack().to_vec();
+fn prepare_load<S: StateEnum>(saved: &SavedExtras) -> BeforeLoad {
+    let saved = saved.iter().flatten().find_map(|extra| extra.downcast_ref::<States<S>>());
+    // A stack that hasn't started will enter its state, and so make the rows again.
+    let kept = saved.filter(|it| !it.pending.start).map_or(Vec::new(), |it| it.stack().to_vec());
     Box::new(move |state| {
-        before.retain(|old| !states(state).stack().contains(old));
-        before.into_iter().try_for_each(|left| state.drop_rows_of(Box::new(left), true))
+        let mut lost = states::<S>(state).stack().to_vec();
+        lost.retain(|old| !kept.contains(old));
+        lost.into_iter().try_for_each(|left| state.drop_rows_of(Box::new(left), true))
     })
 }

@@ -72,6 +72,29 @@ impl<S: StateEnum> States<S> {
         Self { stack: Stack::new(first), pending: Pending::new() }
     }
 
+    /// A stack whose states, from the bottom up, count as entered, so none of their `on_enter`
+    /// systems runs. A migration gives one to a save from before the game had the enum.
+    ///
+    /// ```
+    /// # use mangle_core::{Value, prelude::*};
+    /// #[state] enum Screen { Title, Playing, #[state(pauses)] Paused }
+    /// # #[derive(Schema)] #[mangle(states(Screen))] struct Game;
+    /// # let mut registry = Registry::<Game>::default();
+    /// # let mut save = registry.save()?;
+    /// let screen = States::entered(Screen::Playing, [Screen::Paused]);
+    /// save.set_extra("States<Screen>", Value::of(&screen)?);
+    /// registry.load(&save)?;
+    /// assert!(registry.is_paused());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[cfg(feature = "scene")]
+    pub fn entered(bottom: S, above: impl IntoIterator<Item = S>) -> Self {
+        let mut states = Self::new(bottom);
+        above.into_iter().for_each(|state| states.stack.push(state));
+        states.pending.start = false;
+        states
+    }
+
     /// The state on top.
     pub fn current(&self) -> &S {
         self.stack.top()
@@ -111,6 +134,12 @@ impl<S: StateEnum> States<S> {
     pub fn pop(&mut self) {
         self.pending.changes.push_back(Change::Pop);
     }
+}
+
+/// Whether a full type name is that of a [`States`].
+#[cfg(feature = "scene")]
+pub(crate) fn is_stack(type_name: &str) -> bool {
+    type_name.starts_with(concat!(module_path!(), "::States<"))
 }
 
 impl<S: StateEnum> Default for States<S> {

@@ -39,8 +39,8 @@ pub(super) struct Play {
 enum Contents {
     Snapshot(Snapshot),
     Save(Save),
-    /// The game's types allow neither, so only its scene can be put back.
-    Scene,
+    /// The game's types allow neither, so only its scene and these stacks of states can be put back.
+    Scene(Vec<(String, Value)>),
 }
 
 impl Editor<'_> {
@@ -83,7 +83,7 @@ impl Editor<'_> {
     /// Puts the game back as it was before it was played.
     ///
     /// That takes a snapshot, or else a save. If the game's types allow neither, the scene is loaded
-    /// again and new rows are dropped, but other rows and extra data stay as they have become.
+    /// again and new rows are dropped, and the states are put back, but other rows and extra data stay.
     /// A scene with transient objects is loaded again too, and new transient rows are dropped.
     ///
     /// # Errors
@@ -95,12 +95,17 @@ impl Editor<'_> {
         self.registry.set_frozen(true);
         self.state.history = play.history;
         // First, so that the restore also undoes whatever the game does as they go.
-        let keeps_contents = !matches!(play.contents, Contents::Scene);
+        let keeps_contents = !matches!(play.contents, Contents::Scene(_));
         self.drop_newcomers(&play.rows, keeps_contents);
         let restored = match &play.contents {
             Contents::Snapshot(snapshot) => self.registry.restore(snapshot).map_err(Error::from),
             Contents::Save(save) => self.registry.load(save).map_err(Error::from),
-            Contents::Scene => Ok(()),
+            Contents::Scene(stacks) => {
+                for (name, stack) in stacks {
+                    _ = self.reflect(|it| it.set_extra(name, stack));
+                }
+                Ok(())
+            }
         };
         if restored.is_err() || !keeps_contents {
             self.drop_newcomers(&play.rows, false);
@@ -177,6 +182,14 @@ impl Editor<'_> {
         Ok(self.registry.emit(PlayStarted)?)
     }
 
+    fn stacks_of_states(&mut self) -> Vec<(String, Value)> {
+        self.reflect(|it| {
+            let names =
+                it.extra_types().map(|(name, _)| name).filter(|it| it.starts_with("States<"));
+            names.filter_map(|name| Some((name.to_owned(), it.extra(name).ok()?))).collect()
+        })
+    }
+
     /// Enters play, and keeps the game as it is for Stop to go back to.
     pub(super) fn keep_for_stop(&mut self) -> Result<(), Error> {
         // The game may restart its scene, and must then get this one.
@@ -188,7 +201,7 @@ impl Editor<'_> {
             Err(error) => self.registry.save().map_or_else(
                 |_| {
                     self.notice(format_args!("Stop will put back only the scene: {error}"));
-                    Contents::Scene
+                    Contents::Scene(self.stacks_of_states())
                 },
                 Contents::Save,
             ),

@@ -157,6 +157,31 @@ fn stop_puts_back_transient_objects_and_leaves_no_trace_of_transient_newcomers()
 }
 
 #[test]
+fn stop_puts_back_the_states_of_a_game_that_cannot_be_copied() {
+    #[derive(Mangle, Default)]
+    struct Socket;
+    #[derive(Schema)]
+    #[mangle(plugins(EditorPlugin), types(Level), extra(Socket), states(Screen))]
+    struct Online;
+
+    let folder = Folder::new(&scene(""));
+    let mut game = Registry::<Online>::default();
+    let assets = game.extra_of::<Assets>().unwrap();
+    assets.set_source(Source::folder(folder.0.path()));
+    assets.set_blocking(true);
+    game.add(Level(SceneInstance::new("level.ron")));
+    game.process(0.0).unwrap();
+    editor(&mut game).play().unwrap();
+    game.extra_of_mut::<States<Screen>>().unwrap().push(Screen::Resting);
+    game.process(0.1).unwrap();
+    assert!(game.is_paused());
+    editor(&mut game).stop().unwrap();
+    editor(&mut game).play().unwrap();
+    game.process(0.1).unwrap();
+    assert!(!game.is_paused());
+}
+
+#[test]
 fn the_inspector_shows_the_states_and_stop_ends_the_games_own_pause() {
     let mut desk = Desk::new(LEVEL);
     desk.click(&["▶ Play"]);

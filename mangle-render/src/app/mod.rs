@@ -238,9 +238,7 @@ impl App {
                 .ok_or(Error::MissingPlugin)?
                 .avoid_device();
         }
-        if let Some(random) = registry.extra_of_mut::<Random>() {
-            *random = Random::new(self.options.seed);
-        }
+        crate::plugin::seed(registry, self.options.seed);
         let mut settings = self.settings.clone();
         settings.fullscreen |= self.options.fullscreen;
         registry.extra_of_mut::<Overlay>().ok_or(Error::MissingPlugin)?.visible |=

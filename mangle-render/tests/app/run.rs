@@ -244,7 +244,7 @@ fn the_app_seeds_the_random_numbers() {
     fn roll(#[extra] dice: &mut Random, #[extra] rolled: &mut u64) {
         *rolled = dice.range(0..u64::MAX);
     }
-    #[derive(Mangle, Default)]
+    #[derive(Mangle, Clone, Default)]
     struct Rolled(u64);
     #[derive(Schema)]
     #[mangle(plugins(RenderPlugin), extra(Rolled), systems(roll))]
@@ -252,7 +252,23 @@ fn the_app_seeds_the_random_numbers() {
 
     let mut options = Options::default();
     (options.headless, options.frames, options.seed) = (true, Some(1), 9);
+    let app = || App::new("Test").size(SIDE, SIDE).options(options.clone());
     let mut registry = Registry::<Rolling>::default();
-    App::new("Test").size(SIDE, SIDE).options(options).run(&mut registry).unwrap();
-    assert_eq!(registry.extra().0, Random::new(9).range(0..u64::MAX));
+    app().run(&mut registry).unwrap();
+    let mut expected = Random::new(9);
+    assert_eq!(registry.extra().0, expected.range(0..u64::MAX));
+
+    // A game that `main` has restored keeps its generator.
+    let mut restored = Registry::<Rolling>::default();
+    restored.restore(&registry.snapshot().unwrap()).unwrap();
+    app().run(&mut restored).unwrap();
+    assert_eq!(restored.extra().0, expected.range(0..u64::MAX));
+
+    // The plugin's system binds the engine's generator, though the game lists one too.
+    #[derive(Schema)]
+    #[mangle(plugins(Rolling), extra(Random))]
+    struct Listing;
+    let mut listing = Registry::<Listing>::default();
+    app().run(&mut listing).unwrap();
+    assert_eq!(listing.extra_of::<Rolled>().unwrap().0, Random::new(9).range(0..u64::MAX));
 }

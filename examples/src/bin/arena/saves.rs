@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use mangle_core::{FileError, Save, Value, file};
+use mangle_core::{FileError, Restored, Save, Value, file};
 
 use crate::prelude::*;
 use crate::session::in_battle;
 use crate::view::notices::Notice;
 
 #[derive(Schema)]
-#[mangle(plugin, extra(SaveFile), systems(save_or_load))]
+#[mangle(plugin, extra(SaveFile), systems(save_or_load, end_old_pause))]
 pub struct Saves;
 
 /// It belongs to this run and not to the game, so a load leaves it alone.
@@ -37,14 +37,25 @@ pub fn read(path: &Path) -> Result<Save, FileError> {
     }
     if save.game_version() < 2 {
         // Only a battle could be saved, and `Session` had its phase and its generators.
-        let session = save.extra_mut("Session");
-        let old = ["phase", "dice", "glitter", "cast"];
-        session.into_iter().for_each(|it| old.iter().for_each(|name| _ = it.remove(name)));
-        let playing = Value::of(&States::new(Phase::Playing)).expect("a state is plain data");
-        save.set_extra("States<Phase>", playing);
+        let mut take = |name| save.extra_mut("Session").and_then(|it| it.remove(name));
+        let [phase, ..] = ["phase", "dice", "glitter", "cast"].map(&mut take);
+        let pause = Some(Phase::Paused).filter(|it| Value::of(it).ok() == phase);
+        let phase = Value::of(&States::entered(Phase::Playing, pause)).expect("it is plain data");
+        save.set_extra("States<Phase>", phase);
         save.set_game_version(2);
     }
     Ok(save)
+}
+
+/// Up to version 1, the game paused by these two switches.
+#[system]
+fn end_old_pause(
+    #[event] _: &Restored,
+    #[extra] speed: &mut AnimationSpeed,
+    mut cx: Context<Saves>,
+) {
+    cx.set_game_time_paused(false);
+    *speed = 1.0;
 }
 
 /// Each hull flashed by a number of its own, and a second sprite.

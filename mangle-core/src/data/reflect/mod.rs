@@ -327,7 +327,10 @@ impl<'a> Reflect<'a> {
         let extras = &self.catalogue.extras;
         let found = extras.iter().enumerate().flat_map(|(extra, ty)| {
             let field = name.strip_prefix(&ty.name).and_then(|rest| rest.strip_prefix('.'));
-            let fields = ty.fields_named(field.unwrap_or(name)).map(|it| (Some(it), ty.codecs[it]));
+            // Adding `states(..)` must not make a script's `stack` or `pending` ambiguous.
+            let is_searched = field.is_some() || !crate::states::is_stack((ty.vtable.type_name)());
+            let fields = ty.fields_named(field.unwrap_or(name)).filter(move |_| is_searched);
+            let fields = fields.map(|it| (Some(it), ty.codecs[it]));
             let places = fields.chain((ty.name == name).then_some((None, ty.vtable.codec)));
             places.map(move |(field, codec)| ExtraPlace { extra, field, codec })
         });

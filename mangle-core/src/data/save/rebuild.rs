@@ -23,14 +23,15 @@ pub fn check_saved_types(registry: &AnyRegistry) -> Result<(), FileError> {
     saved.try_for_each(|ty| ty.writer().map(drop))
 }
 
-/// Runs the init stages that haven't begun, as the first frame would.
+/// Runs the init stages that haven't begun and enters the first states, as the first frame would.
 ///
 /// # Errors
 ///
 /// A system failed.
 pub fn run_init_stages(registry: &mut AnyRegistry) -> Result<(), Error> {
     registry.state.begin_call()?;
-    registry.initialise(Delta::default(), 0)
+    registry.initialise(Delta::default(), 0)?;
+    registry.state.change_states(true)
 }
 
 /// Loads a save from an earlier build. Whatever is new in this build keeps its current value,

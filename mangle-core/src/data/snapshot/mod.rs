@@ -149,7 +149,8 @@ impl AnyRegistry {
         if saved.registry_id != DataState::of(&self.state).registry_id {
             links = Links::without(links.pairs, |row| self.state.is_transient_row(row));
         }
-        self.restore_with(links, saved.clock, saved.delays.clone(), |state| {
+        let drop_rows = self.state.prepare_states_for(&saved.extras);
+        self.restore_with(links, saved.clock, saved.delays.clone(), drop_rows, |state| {
             copy_tables(&mut saved.tables.borrow_mut().0, &mut state.tables);
             let extras = saved.extras.iter().zip(state.model.declared_extras());
             for (index, (value, declared)) in extras.enumerate() {

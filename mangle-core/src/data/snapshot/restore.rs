@@ -96,6 +96,7 @@ impl AnyRegistry {
         links: Links,
         clock: Clock,
         delays: Timeline,
+        drop_rows_of_lost_states: impl FnOnce(&mut State) -> Result<(), Error>,
         replace: impl FnOnce(&mut State),
     ) -> Result<(), Error> {
         finish_work(&mut self.state)?;
@@ -107,11 +108,11 @@ impl AnyRegistry {
             self.send(Restoring, None)?;
         }
         let state = &mut self.state;
+        let dropped = drop_rows_of_lost_states(state).and(finish_work(state));
         let has_transient_row =
             |&(child, parent): &_| state.is_transient_row(child) || state.is_transient_row(parent);
         let old_links = Vec::from_iter(state.relations.borrow().links().filter(has_transient_row));
         state.relations.get_mut().clear();
-        let drop_rows_of_lost_states = state.states_before_load();
         replace(state);
         // `delays` already has the game time and the count of posts.
         let Clock {
@@ -134,8 +135,7 @@ impl AnyRegistry {
         let orphans = links.restore(state, &old_links);
         state.relations.get_mut().set_moved_rows(&orphans);
         let outcome = orphans.into_iter().try_for_each(|row| state.emit_to_row(Reparented, row));
-        let outcome = outcome.and(state.flush()).and(state.emit_relinked());
-        let outcome = outcome.and(drop_rows_of_lost_states(state));
+        let outcome = dropped.and(outcome).and(state.flush()).and(state.emit_relinked());
         let outcome = outcome.and(self.send(Restored, None));
         // Run the receivers' `after_frame` callbacks now, unless this restore is inside such a
         // callback: that could recurse without end.

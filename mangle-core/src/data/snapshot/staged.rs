@@ -114,6 +114,7 @@ impl StagedLoad {
         self.check_links(&registry.state)?;
         let Self { mut tables, extras, links, clock, delayed, caches, game_version } = self;
         let delays = timeline(&registry.state, clock, delayed)?;
+        let drop_rows = registry.state.prepare_states_for(&extras);
         let replace = move |state: &mut State| {
             for (table, new) in state.tables.iter_mut().zip(&mut tables.0) {
                 if !table.row_type.is_transient {
@@ -133,7 +134,7 @@ impl StagedLoad {
             replace_caches(state, caches, |cache| cache);
             DataState::of(state).loaded_version.set(game_version);
         };
-        Ok(registry.restore_with(links, clock, delays, replace)?)
+        Ok(registry.restore_with(links, clock, delays, drop_rows, replace)?)
     }
 
     /// Checks that linked rows exist, and that no child appears in an earlier link. That rules out

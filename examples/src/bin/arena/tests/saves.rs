@@ -118,3 +118,19 @@ fn a_save_from_when_sparks_were_rows_still_loads() {
     assert_eq!(game.notice_after(Key::F9), "Loaded");
     assert_eq!(game.0.iter::<&Emitter2d>().filter(|it| it.image.is_some()).count(), 2);
 }
+
+/// The game wrote this file when `Session` held its phase.
+#[test]
+fn a_paused_save_of_version_1_goes_on_with_its_battle() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/bin/arena/tests/paused-version-1.ron");
+    let mut game = Game::calm().saving_to(path.as_ref());
+    assert_eq!(game.notice_after(Key::F9), "Loaded");
+    game.play(2);
+    assert_eq!((game.phase(), game.0.len::<Player>()), (Phase::Paused, 1));
+    let paused_at = game.0.game_time();
+    game.tap(Key::Escape);
+    game.play(2);
+    assert_eq!((game.phase(), game.0.len::<Player>()), (Phase::Playing, 1));
+    assert!(game.0.game_time() > paused_at && paused_at > 1.0);
+    assert_eq!(game.0.extra_of::<AnimationSpeed>().map(|it| it.0), Some(1.0));
+}
