@@ -1,6 +1,5 @@
 //! [`UiPlugin`] and its systems.
 
-use mangle_core::Restored;
 use mangle_core::prelude::*;
 use mangle_render::{ArrivingInput, Assets, Canvas, InputArriving, RenderPlugin, Window};
 
@@ -12,7 +11,8 @@ use crate::ui::Ui;
 /// `plugins(..)`. It includes `RenderPlugin`.
 #[derive(Schema)]
 #[mangle(plugins(RenderPlugin), extra(Ui, Freezing, RootWidgets))]
-#[mangle(systems(take_input, note_update, keep_frozen_widgets, forget_widgets))]
+#[mangle(systems(take_input, note_update, keep_frozen_widgets))]
+#[cfg_attr(feature = "scene", mangle(systems(forget_widgets)))]
 #[mangle(systems(take_theme, find_roots, show_widgets, finish))]
 pub struct UiPlugin;
 
@@ -58,8 +58,13 @@ fn keep_frozen_widgets(#[extra] ui: &mut Ui, #[extra] freezing: &mut Freezing) {
 }
 
 /// The widgets that a frozen game keeps are stale after a load, as when the editor stops playing.
+#[cfg(feature = "scene")]
 #[system]
-fn forget_widgets(#[event] _: &Restored, #[extra] freezing: &mut Freezing, cx: Context<UiPlugin>) {
+fn forget_widgets(
+    #[event] _: &mangle_core::Restored,
+    #[extra] freezing: &mut Freezing,
+    cx: Context<UiPlugin>,
+) {
     if cx.is_frozen() {
         freezing.updated_nodes = 0;
     }

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use egui::{CursorIcon, OutputCommand, PlatformOutput, RawInput};
 use mangle_core::host::Instant;
 use mangle_core::prelude::*;
-use mangle_render::{Canvas, CursorShape, GlPainter, Rect, SignalFilter, Window};
+use mangle_render::{Canvas, CursorShape, GlPainter, Mouse, Rect, SignalFilter, Window};
 
 pub(crate) use self::input::Routing;
 use self::input::{Inbox, Translator};
@@ -118,7 +118,15 @@ impl Host {
             self.shell.ask_to_quit(&self.context);
         }
         let output = self.context.run_ui(input, |ui| self.shell.show(ui, editor));
-        lock(&self.inbox).routing = self.shell.routing();
+        let was = std::mem::replace(&mut lock(&self.inbox).routing, self.shell.routing());
+        // The game didn't hear the move that brought the cursor onto it, and no other may follow.
+        if self.shell.routing().mouse_to_game
+            && !was.mouse_to_game
+            && let Some(pointer) = self.context.pointer_latest_pos()
+        {
+            let position = editor.extra_mut::<Window>().point_to_screen(from_pos(pointer));
+            editor.extra_mut::<Mouse>().move_to(position);
+        }
         obey(output.platform_output, editor.extra_mut(), self.shell.routing());
         self.texts = picture::texts(&output.shapes);
         let primitives = self.context.tessellate(output.shapes, output.pixels_per_point);

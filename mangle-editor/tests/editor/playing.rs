@@ -196,3 +196,14 @@ fn the_inspector_shows_the_states_and_stop_ends_the_games_own_pause() {
     assert_eq!(desk.game().extra_of::<States<Screen>>().unwrap().stack(), [Screen::Roaming]);
     assert!(!desk.game().is_paused());
 }
+
+#[test]
+fn a_cursor_that_jumps_onto_the_game_is_there_at_once() {
+    let mut desk = Desk::new(LEVEL);
+    desk.click(&["▶ Play"]);
+    let middle = desk.game().extra_of::<Window>().unwrap().game_area().center();
+    desk.signal(&[mangle_render::WindowSignal::CursorMoved(middle + vec2(40.0, 0.0))]);
+    desk.frames(3);
+    let mouse = desk.game().extra_of::<Mouse>().unwrap();
+    assert!(mouse.is_in_window() && mouse.position().x > 30.0, "{}", mouse.position());
+}

@@ -189,6 +189,11 @@ fn a_bad_value_is_placed_and_loses_only_itself() {
     }
     assert_eq!(game.extra().camera, View { speed: 1.0, inverted: true });
     assert_eq!(first_key(&game), Some(Key::I.into()));
+
+    // The next write leaves out the bad values.
+    run(&path, fill_the_monitor);
+    let (game, warnings) = run(&path, |_| {});
+    assert_eq!((game.extra().camera.inverted, warnings), (true, Vec::new()));
 }
 
 #[test]
