@@ -6,18 +6,23 @@ use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{GenericParam, Generics, Member, Path, PathArguments, Type, parse_quote};
 
-/// The path of the core's support module: under `crate = ..`, or under the name that the manifest
-/// gives the dependency.
+/// The path of the core's support module.
 pub(crate) fn support(given: Option<&Path>) -> TokenStream {
+    let core = core_path(given);
+    quote!(#core::__private)
+}
+
+/// The path in `crate = ..`, or else the name that the manifest gives the dependency.
+pub(crate) fn core_path(given: Option<&Path>) -> TokenStream {
     if let Some(path) = given {
-        return quote!(#path::__private);
+        return quote!(#path);
     }
     let name = match crate_name("mangle-core") {
         Ok(FoundCrate::Name(name)) => name,
         Ok(FoundCrate::Itself) | Err(_) => "mangle_core".to_owned(),
     };
     let name = Ident::new(&name, Span::call_site());
-    quote!(::#name::__private)
+    quote!(::#name)
 }
 
 /// Hides the items that a macro makes for `name` from the user's module. Inside, the support module

@@ -39,6 +39,42 @@ pub(super) struct Options {
     pub(super) core: Option<Path>,
 }
 
+impl Options {
+    pub(super) fn read(tokens: TokenStream, errors: &mut Errors) -> Self {
+        let mut options = Options::default();
+        errors.keep(words(tokens, |word, rest| match word.to_string().as_str() {
+            "stage" => set_once(&mut options.stage, word, rest),
+            "when" => set_once(&mut options.when, word, rest),
+            "during" | "on_enter" | "on_exit" => options.read_state(word, rest),
+            "while_paused" => {
+                options.while_paused = Some(word.clone());
+                Ok(())
+            }
+            "crate" => set_once(&mut options.core, word, rest),
+            "optional" => {
+                options.optional = true;
+                Ok(())
+            }
+            "parallel" if cfg!(feature = "parallel") => {
+                options.parallel = true;
+                Ok(())
+            }
+            "parallel" => Err(syn::Error::new(
+                word.span(),
+                "this needs the `parallel` feature of `mangle-core`",
+            )),
+            _ => Err(unknown(
+                word,
+                "`stage = ..`, `when = ..`, `during = ..`, `on_enter = ..`, `on_exit = ..`, `while_paused`, `optional`, `parallel` or `crate = ..`",
+            )),
+        }));
+        if let Some(stage) = options.stage.take_if(|stage| stage.is_ident("Startup")) {
+            errors.at(stage, "the stage that runs once, at the start, is `Init`");
+        }
+        options
+    }
+}
+
 pub(super) struct Parameter {
     pub(super) name: String,
     /// The type that implements the core's `Parameter`.
@@ -77,40 +113,10 @@ impl System {
     }
 
     pub(super) fn read(
-        tokens: TokenStream,
+        mut options: Options,
         mut function: ItemFn,
         errors: &mut Errors,
     ) -> Option<Self> {
-        let mut options = Options::default();
-        errors.keep(words(tokens, |word, rest| match word.to_string().as_str() {
-            "stage" => set_once(&mut options.stage, word, rest),
-            "when" => set_once(&mut options.when, word, rest),
-            "during" | "on_enter" | "on_exit" => options.read_state(word, rest),
-            "while_paused" => {
-                options.while_paused = Some(word.clone());
-                Ok(())
-            }
-            "crate" => set_once(&mut options.core, word, rest),
-            "optional" => {
-                options.optional = true;
-                Ok(())
-            }
-            "parallel" if cfg!(feature = "parallel") => {
-                options.parallel = true;
-                Ok(())
-            }
-            "parallel" => Err(syn::Error::new(
-                word.span(),
-                "this needs the `parallel` feature of `mangle-core`",
-            )),
-            _ => Err(unknown(
-                word,
-                "`stage = ..`, `when = ..`, `during = ..`, `on_enter = ..`, `on_exit = ..`, `while_paused`, `optional`, `parallel` or `crate = ..`",
-            )),
-        }));
-        if let Some(stage) = options.stage.take_if(|stage| stage.is_ident("Startup")) {
-            errors.at(stage, "the stage that runs once, at the start, is `Init`");
-        }
         if !(check_qualifiers(&function, errors) & check_habits(&function, errors)) {
             // An empty system takes its place, so that the schema which lists it adds no error.
             let ItemFn { vis, sig: syn::Signature { ident, generics, .. }, .. } = &function;

@@ -254,3 +254,25 @@ fn arena_scratch_survives_other_calls_and_nested_events() {
     let mut registry = Registry::<Game>::default();
     assert_eq!([(); 2].map(|()| frame(&mut registry)), ["kept"; 2]);
 }
+
+#[test]
+fn a_parameter_may_have_a_cfg() {
+    #[system]
+    fn heal(
+        #[cfg(true)] health: &mut Health,
+        #[cfg(false)] health: &mut NoSuchType,
+        #[cfg(false)]
+        #[extra]
+        audio: &NoSuchType,
+    ) {
+        *health += 1;
+    }
+    #[derive(Schema)]
+    #[mangle(types(Beast), systems(heal))]
+    struct Game;
+
+    let mut registry = Registry::<Game>::default();
+    registry.add(Beast(Id(1), Health(4)));
+    registry.process(0.1).unwrap();
+    assert!(registry.iter::<&Health>().copied().eq([5]));
+}

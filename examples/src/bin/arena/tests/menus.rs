@@ -47,7 +47,7 @@ impl Game {
     }
 
     fn has_launched(&self) -> bool {
-        self.0.len::<crate::missiles::Missile>() != 0
+        self.0.iter::<&crate::missiles::Target>().next().is_some()
     }
 }
 

@@ -12,7 +12,13 @@ fn memory_is_flat_in_the_second_half_of_a_soak() {
     let mut game = Game::demo(0);
     game.0.extra_of::<Assets>().unwrap().set_blocking(true);
     let frames = soak::length(10_000, 100_000);
-    let mut growth = |frames| allocation_counter::measure(|| game.play(frames)).bytes_current;
+    // Each stretch ends on an empty field, or what is alive just then would drown a small leak.
+    let mut play = |frames| {
+        game.play(frames);
+        game.tap(Key::R);
+        game.play(60);
+    };
+    let mut growth = |frames| allocation_counter::measure(|| play(frames)).bytes_current;
     let first = growth(frames);
     let mut second = [(); STRETCHES].map(|()| growth(frames / STRETCHES as u32));
     println!("{frames} frames took {first} bytes, and as many again {second:?}");
