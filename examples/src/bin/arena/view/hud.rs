@@ -37,8 +37,8 @@ pub fn build(mut cx: Context<Arena>) {
     cx.append_deferred(Hud(labels, None));
 }
 
-/// The title has no labels, fence or level.
-#[system(stage = PreRender)]
+/// The title has no labels, fence or level. The editor runs no `PostUpdate`, and so shows them.
+#[system(stage = PostUpdate)]
 pub fn reveal(hidden: &mut Option<Hidden>, _: Root, #[extra] phase: &States<Phase>) {
     *hidden = phase.contains(Phase::Title).then_some(Hidden);
 }
