@@ -6,6 +6,7 @@ pub use crate::data::save::rebuild::{check_saved_types, load_after_rebuild, run_
 #[cfg(feature = "scene")]
 pub use crate::data::scene::{FieldEdit, SceneChange, SceneDraft, SceneEdit};
 pub use crate::model::type_info::without_paths;
+use crate::run::stage::Stage;
 
 /// Whether an init stage has begun, in a frame or for a load.
 ///
@@ -19,7 +20,7 @@ pub use crate::model::type_info::without_paths;
 /// # Ok::<(), mangle_core::Error>(())
 /// ```
 pub fn has_started(registry: &AnyRegistry) -> bool {
-    registry.state.lifecycle.init_left.len() < crate::Stage::INIT.len()
+    registry.state.lifecycle.init_left.len() < Stage::INIT.len()
 }
 
 /// A hash that changes when a row is added, is removed or gets another parent. A tool rebuilds its

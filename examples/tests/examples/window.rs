@@ -23,8 +23,12 @@ fn arena_shows_its_title_saves_and_loads_by_key_and_escape_quits() {
     let words = "search --onlyvisible --name Arena windowactivate --sync %1";
     run(x.command("xdotool").args(words.split(' ')));
     let press = |keys: &str| run(x.command("xdotool").arg("key").args(keys.split(' ')));
-    press("Return F5");
-    wait_until("F5 saves", || save.exists());
+    // A menu takes keys from the frame after it opens, and a busy machine's frames are long.
+    let press_slowly = |keys: &str| press(&format!("--delay 600 {keys}"));
+    wait_until("F5 saves", || {
+        press_slowly("Return F5");
+        save.exists()
+    });
 
     // The next save drops the comment, and has the new name only if this one was loaded.
     let text = || fs::read_to_string(&save).unwrap();
@@ -36,8 +40,10 @@ fn arena_shows_its_title_saves_and_loads_by_key_and_escape_quits() {
     assert!(report.starts_with("Wave 1 of 6 (Renamed)"), "{report}");
 
     // By way of the pause menu and the title.
-    press("Escape Up Return Escape");
-    wait_until("Escape quits", || game.0.try_wait().unwrap().is_some());
+    wait_until("Escape quits", || {
+        press_slowly("Escape Up Return");
+        game.0.try_wait().unwrap().is_some()
+    });
     assert!(game.0.wait().unwrap().success());
 
     let screenshot = fs::read(x.folder().join("end.png")).unwrap();

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 pub(crate) use self::writing::build;
 use self::writing::write;
-use super::catalogue::{Catalogue, exactly_one};
+use super::catalogue::{Catalogue, NamedType, exactly_one};
 use crate::api::lend::Writer;
 use crate::api::schema::{NoSchema, Schema};
 use crate::api::world::World;
@@ -325,16 +325,19 @@ impl<'a> Reflect<'a> {
 
     fn extra_place(&self, name: &str) -> Result<ExtraPlace, ValueError> {
         let extras = &self.catalogue.extras;
+        // Adding `states(..)` must not make a script's `stack` or `pending` ambiguous.
+        let has_bare_names = |ty: &NamedType| !crate::states::is_stack((ty.vtable.type_name)());
         let found = extras.iter().enumerate().flat_map(|(extra, ty)| {
             let field = name.strip_prefix(&ty.name).and_then(|rest| rest.strip_prefix('.'));
-            // Adding `states(..)` must not make a script's `stack` or `pending` ambiguous.
-            let is_searched = field.is_some() || !crate::states::is_stack((ty.vtable.type_name)());
+            let is_searched = field.is_some() || has_bare_names(ty);
             let fields = ty.fields_named(field.unwrap_or(name)).filter(move |_| is_searched);
             let fields = fields.map(|it| (Some(it), ty.codecs[it]));
             let places = fields.chain((ty.name == name).then_some((None, ty.vtable.codec)));
             places.map(move |(field, codec)| ExtraPlace { extra, field, codec })
         });
-        let known = extras.iter().flat_map(|it| it.field_names().chain([&*it.name]));
+        let known = extras
+            .iter()
+            .flat_map(|it| it.field_names().filter(|_| has_bare_names(it)).chain([&*it.name]));
         // The game's own data wins, so that a plugin's new field can't break the game's scripts.
         let first_own = extras.len() - self.writer.view().state.model.host.extras.len();
         let is_own = |place: &ExtraPlace| place.extra >= first_own;

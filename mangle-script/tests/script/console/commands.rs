@@ -262,6 +262,6 @@ fn it_shows_the_states_of_a_paused_game() {
 
     let mut game = Registry::<Voyage>::default();
     game.extra_of_mut::<States<Screen>>().unwrap().push(Screen::Map);
-    let lines = transcript(&mut game, "show States<Screen>\nget stack\n".as_bytes());
+    let lines = transcript(&mut game, "show States<Screen>\nget States<Screen>.stack\n".as_bytes());
     assert_eq!(lines.iter().filter(|it| it.contains("[Sailing, Map]")).count(), 2, "{lines:?}");
 }
