@@ -68,7 +68,7 @@ describe('input', () => {
     const devtools = await tab.page.context().newCDPSession(tab.page);
     const touch = (type, ...touchPoints) => devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
     await touch('touchStart', { id: 1, x: 200, y: 60 });
-    assert.ok((await tab.hear('+finger 1 at [40, 30]')).includes('+Left at [40, 30]'));
+    assert.ok((await tab.hear('+Left at [40, 30]')).includes('+finger 1 at [40, 30]'));
     await touch('touchStart', { id: 1, x: 200, y: 60 }, { id: 2, x: 160, y: 90 });
     assert.deepEqual(await tab.hear('+finger'), ['+finger 2 at [0, 0]']);
     await touch('touchMove', { id: 1, x: 200, y: 60 }, { id: 2, x: 110, y: 90 });
