@@ -15,8 +15,13 @@ test('arena opens, answers keys, and saves and loads in AppData', async () => {
   const save = join(desktop.appData(), 'mangle-arena/save.ron');
   const game = desktop.start(['wine', join(arena, 'arena.exe'), '--size', '480x270']);
   await desktop.focus(game, 'Arena', (picture) => countColours(picture) > 1000);
-  desktop.xdotool('key Return F5');
-  await until('F5 saves', () => existsSync(save));
+  // A menu takes keys from the frame after it opens, and a busy machine's frames are long.
+  /** @param {string} keys */
+  const pressSlowly = (keys) => desktop.xdotool(`key --delay 600 ${keys}`);
+  await until('F5 saves', () => {
+    pressSlowly('Return F5');
+    return existsSync(save);
+  });
 
   // The next save drops the comment, and has the new name only if this one was loaded.
   const text = () => readFileSync(save, 'utf8');
@@ -25,8 +30,11 @@ test('arena opens, answers keys, and saves and loads in AppData', async () => {
   await until('F5 saves again', () => !text().includes('By hand'));
   assert.ok(text().includes('Renamed'));
 
-  desktop.xdotool('key Escape Up Return Escape');
-  await until('Escape quits', () => game.exitCode !== null);
+  // By way of the pause menu and the title.
+  await until('Escape quits', () => {
+    if (game.exitCode === null) pressSlowly('Escape Up Return');
+    return game.exitCode !== null;
+  });
   assert.equal(game.exitCode, 0, game.output);
 });
 
