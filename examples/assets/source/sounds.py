@@ -1,4 +1,4 @@
-"""Writes the game's effects and music, as Ogg Vorbis, into the folder named."""
+"""Writes the games' effects and music, as Ogg Vorbis, into the folder of assets named."""
 
 import array
 import math
@@ -89,7 +89,26 @@ def music():
     return mix(*parts, seconds=128 * step)
 
 
-SOUNDS = {
+def ditty(step: float, roots: list[int], third: int, tune: list[int], echo: float) -> list[float]:
+    """A bar of eight steps for each root: a bass, a broken chord and the tune, where 0 is a rest."""
+    parts = []
+    for tick, number in enumerate(tune):
+        root, time = roots[tick // 8], tick * step
+        broken = root + 12 + (0, 7, 12 + third, 7)[tick % 4]
+        parts.append((time, 0.12, tone(square, 1.5 * step, note(broken), (1500, 400))))
+        if tick % 2 == 0:
+            parts.append((time, 0.5, tone(sine, 2 * step, note(root + 7 * (tick % 4 // 2)), fall=1)))
+        if number:
+            lead = tone(square, 2.5 * step, note(number), (3000, 900), fall=1.5, attack=0.01)
+            parts += [(time + 3 * step * at, 0.24 * echo**at, lead) for at in range(4)]
+    return mix(*parts, seconds=len(tune) * step)
+
+
+MEADOW = [76, 0, 79, 76, 72, 0, 74, 76, 77, 0, 81, 77, 72, 0, 0, 0, 76, 0, 79, 84, 83, 79, 76, 0, 74, 0, 71, 74, 79, 0, 0, 0]
+MEADOW += [76, 0, 79, 76, 72, 0, 74, 76, 77, 81, 84, 0, 81, 0, 77, 0, 79, 0, 74, 0, 71, 74, 77, 74, 72, 0, 67, 0, 72, 0, 0, 0]
+CAVE = [69, 0, 0, 72, 76, 0, 0, 0, 74, 0, 0, 77, 0, 0, 74, 0, 71, 0, 0, 67, 76, 0, 0, 0, 72, 0, 71, 0, 69, 0, 0, 0]
+
+ARENA = {
     "shot": tone(square, 0.11, (1500, 260), (6000, 1200)),
     "hit": mix((0, 1, tone(noise, 0.06, cutoff=(5000, 900))), (0, 0.4, tone(square, 0.05, (420, 200)))),
     "boom": mix((0, 2.5, tone(noise, 0.9, cutoff=(2600, 70))), (0, 0.7, tone(sine, 0.45, (120, 28)))),
@@ -98,6 +117,22 @@ SOUNDS = {
     "blip": jingle([81], 0, 0.08),
     "music": music(),
 }
+PLATFORMER = {
+    "jump": tone(square, 0.13, (260, 620), (2500, 2500), fall=1),
+    "coin": jingle([83, 88], 0.06, 0.22),
+    "stomp": tone(square, 0.14, (380, 90), (2000, 600)),
+    "hurt": mix((0, 1, tone(saw, 0.4, (520, 70), (3000, 500))), (0, 0.6, tone(noise, 0.15))),
+    "splash": tone(noise, 0.35, cutoff=(3500, 400), attack=0.02),
+    "crackle": mix(
+        *((at / 4, 1, tone(noise, 0.9, cutoff=(260, 260), fall=1, attack=0.3)) for at in range(8)),
+        *((random.uniform(0, 2), random.random() ** 2, tone(noise, 0.012, cutoff=(4000, 2000))) for _ in range(18)),
+        seconds=2,
+    ),
+    "meadow": ditty(0.23, [48, 41, 48, 43, 48, 41, 43, 48], 4, MEADOW, 0.2),
+    "cave": ditty(0.42, [45, 38, 40, 45], 3, CAVE, 0.5),
+}
+SOUNDS = {f"sounds/{name}": it for name, it in ARENA.items()}
+SOUNDS |= {f"platformer/sounds/{name}": it for name, it in PLATFORMER.items()}
 
 for name, samples in SOUNDS.items():
     scale = 0.85 * 32767 / max(map(abs, samples))
