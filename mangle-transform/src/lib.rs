@@ -33,6 +33,8 @@
 #[cfg(feature = "scene")]
 mod anchors;
 mod frames;
+#[doc(hidden)]
+pub mod ground;
 mod hierarchy;
 mod placed;
 mod plane;

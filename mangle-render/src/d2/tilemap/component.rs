@@ -12,6 +12,7 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use self::source::MapSource;
+use super::solids::GroundCache;
 use super::{CellShape, Map};
 use crate::base::{Anchor, Color, Filter, invert};
 
@@ -45,6 +46,10 @@ pub struct Tilemap {
     pub draws_objects: bool,
     /// Whether the map's background colour, if it has one, fills the view.
     pub draws_background: bool,
+    /// Whether the tiles are colliders of the row's body, if it has one. With `None`, the default,
+    /// they are unless the row has a solid collider of its own.
+    pub collides: Option<bool>,
+    pub(super) ground: GroundCache,
     pub(super) source: MapSource,
     /// The row that was last sent [`MapLoaded`]. A clone in another row gets its own event.
     announced_to: Option<AnyHandle>,
@@ -92,6 +97,8 @@ impl Tilemap {
             filter: Filter::Nearest,
             draws_objects: true,
             draws_background: true,
+            collides: None,
+            ground: GroundCache::default(),
             source,
             announced_to: None,
             seconds: 0.0,
@@ -101,6 +108,7 @@ impl Tilemap {
     setters! {
         with_color => color: Color,
         with_filter => filter: Filter,
+        with_collides => collides: bool as Some,
         with_draws_objects => draws_objects: bool,
         with_draws_background => draws_background: bool,
     }
@@ -131,7 +139,7 @@ impl Tilemap {
         self.source.asset.as_ref()
     }
 
-    /// The map. For an asset, this is `None` until [`MapLoaded`] is posted.
+    /// The map. For an asset, this is `None` until the asset has loaded.
     pub fn map(&self) -> Option<&Map> {
         self.source.map.as_deref()
     }
@@ -195,6 +203,24 @@ impl Tilemap {
         Some(at.into().point(map.cell_rect(cell).point(Anchor::CENTER) + slant * vec2(-0.5, 0.5)))
     }
 
+    pub(super) fn shared_map(&self) -> Option<&Arc<Map>> {
+        self.source.map.as_ref()
+    }
+
+    /// Whether it has an asset that it has yet to see.
+    pub(super) fn lacks_file(&self) -> bool {
+        self.source.asset.is_some() && self.source.whole_file.is_none()
+    }
+
+    /// Loads the asset now. [`MapLoaded`] is posted in the next frame, as usual.
+    pub(super) fn wait(&mut self, assets: &Assets) {
+        let file = self.asset().and_then(|asset| assets.wait(asset));
+        if file.is_some_and(|file| self.source.sync_with_file(file, assets)) || self.map().is_none()
+        {
+            self.warn_of_conflict();
+        }
+    }
+
     /// A tilemap loaded from a save lacks its file. This waits for the asset and applies the saved
     /// edits, without posting [`MapLoaded`]. Returns whether the map was rebuilt.
     fn reattach(&mut self, assets: &Assets) -> bool {
@@ -236,7 +262,9 @@ impl Default for Tilemap {
 impl PartialEq for Tilemap {
     fn eq(&self, other: &Self) -> bool {
         let options = |it: &Self| (it.color, it.filter, it.draws_objects, it.draws_background);
-        options(self) == options(other) && self.source == other.source
+        options(self) == options(other)
+            && self.collides == other.collides
+            && self.source == other.source
     }
 }
 

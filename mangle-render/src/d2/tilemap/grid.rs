@@ -41,7 +41,7 @@ struct Chunk {
 #[derive(Clone, Default)]
 pub struct TileGrid {
     /// Keyed by y, then x, so that range queries skip empty space. Empty entries are removed.
-    chunks: BTreeMap<i32, BTreeMap<i32, Arc<Chunk>>>,
+    chunks: BTreeMap<i32, Arc<BTreeMap<i32, Arc<Chunk>>>>,
     stacks: Option<Arc<Stacks>>,
 }
 
@@ -77,7 +77,7 @@ impl TileGrid {
         let (old, new) = (self.get(cell), tile.into());
         if old != new || (self.stacks.is_some() && self.is_stacked(cell)) {
             let (coords, row, column) = split(cell);
-            let chunk_row = self.chunks.entry(coords.y).or_default();
+            let chunk_row = Arc::make_mut(self.chunks.entry(coords.y).or_default());
             let chunk = Arc::make_mut(chunk_row.entry(coords.x).or_default());
             chunk.rows[row][column] = new;
             chunk.stacked[row] &= !(1 << column);
@@ -113,6 +113,42 @@ impl TileGrid {
         });
         let contents = |grid: &Self, cell| (grid.get(cell), grid.is_stacked(cell));
         cells.filter(move |&cell| contents(self, cell) != contents(other, cell))
+    }
+
+    /// The chunks that differ from `other`'s, row by row. Rows that both share cost nothing.
+    pub(super) fn changed_chunks(&self, other: &Self) -> Vec<IVec2> {
+        let stacks = |grid: &Self| grid.stacks.as_ref().map(Arc::as_ptr);
+        let are_stacks_new = stacks(self) != stacks(other);
+        let mut changed = Vec::new();
+        for (one, another) in [(self, other), (other, self)] {
+            let rows = one.chunks.iter();
+            for (&y, row) in
+                rows.filter(|(y, row)| are_stacks_new || another.chunks.get(y) != Some(row))
+            {
+                let differs = |&it: &IVec2| are_stacks_new || one.chunk(it) != another.chunk(it);
+                changed.extend(row.keys().map(|&x| ivec2(x, y)).filter(differs));
+            }
+        }
+        changed.sort_by_key(|it| (it.y, it.x));
+        changed.dedup();
+        changed
+    }
+
+    /// Visits each tile of a chunk, stacked ones too, with its cell and its offset.
+    pub(super) fn each_in_chunk(&self, coords: IVec2, mut visit: impl FnMut(IVec2, Tile, IVec2)) {
+        let Some(chunk) = self.chunk(coords) else { return };
+        for (y, (row, stacked)) in (0..).zip(chunk.rows.iter().zip(chunk.stacked)) {
+            for (x, tile) in (0..).zip(row) {
+                let cell = coords * SIDE + ivec2(x, y);
+                match tile {
+                    _ if stacked >> x & 1 != 0 => {
+                        self.stacked_in(cell).for_each(|it| visit(cell, it.tile, it.offset));
+                    }
+                    Some(tile) => visit(cell, *tile, IVec2::ZERO),
+                    None => {}
+                }
+            }
+        }
     }
 
     /// The tiles in the rectangle from `first` to `last` inclusive, in drawing order. Cells with

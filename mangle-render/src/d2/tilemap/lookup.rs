@@ -61,7 +61,7 @@ impl Map {
 
     /// The layer's cell under a cell of the map. The two differ in a level, and in a layer with its
     /// own cells.
-    fn cell_in(&self, layer: &MapLayer, cell: IVec2) -> IVec2 {
+    pub(super) fn cell_in(&self, layer: &MapLayer, cell: IVec2) -> IVec2 {
         match layer.level.is_empty() && self.grid(layer) == (self.cell_shape, self.cell_size) {
             true => cell,
             false => self.cell_of(layer, self.cell_rect(cell).point(Anchor::CENTER)),

@@ -19,6 +19,7 @@ mod outlines;
 mod properties;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 mod reading;
+mod solids;
 #[cfg(feature = "scene")]
 mod stored_tiles;
 mod tile;
@@ -43,7 +44,7 @@ use super::animation::AnimationSpeed;
 use super::drawables::draw_each;
 
 #[derive(Schema)]
-#[mangle(plugin, plugins(crate::canvas::plugin::CanvasPlugin))]
+#[mangle(plugin, plugins(crate::canvas::plugin::CanvasPlugin, solids::GroundPlugin))]
 #[mangle(systems(follow_map, animate_tiles, draw_each::<Tilemap>))]
 #[cfg_attr(feature = "scene", mangle(systems(component::resume_map)))]
 pub(crate) struct TilemapPlugin;

@@ -27,6 +27,8 @@ pub(super) struct StoredTilemap {
     draws_objects: bool,
     draws_background: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    collides: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     announced_to: Option<AnyHandle>,
     #[serde(skip_serializing_if = "crate::base::serialization::is_default")]
     seconds: f64,
@@ -54,6 +56,7 @@ impl From<Tilemap> for StoredTilemap {
             filter: tilemap.filter,
             draws_objects: tilemap.draws_objects,
             draws_background: tilemap.draws_background,
+            collides: tilemap.collides,
             announced_to: tilemap.announced_to,
             seconds: tilemap.seconds,
         }
@@ -77,6 +80,17 @@ impl TryFrom<StoredTilemap> for Tilemap {
             (None, None) => Self::default().source,
         };
         let source = MapSource { level: stored.level, ..source };
-        Ok(Self { color, filter, draws_objects, draws_background, source, announced_to, seconds })
+        let (collides, ground) = (stored.collides, Default::default());
+        Ok(Self {
+            color,
+            filter,
+            draws_objects,
+            draws_background,
+            collides,
+            ground,
+            source,
+            announced_to,
+            seconds,
+        })
     }
 }

@@ -28,12 +28,20 @@ pub(super) struct Stacks {
 impl TileGrid {
     /// All the tiles in a cell, from the bottom up. Only a map from LDtk has more than one.
     pub fn stack(&self, cell: IVec2) -> impl Iterator<Item = Tile> {
+        let plain = self.get(cell).filter(|_| self.stacks.is_none() || !self.is_stacked(cell));
+        self.stacked_in(cell).map(|it| it.tile).chain(plain)
+    }
+
+    /// The stack in a cell, or nothing if the cell holds its tile by itself.
+    pub(in crate::d2::tilemap) fn stacked_in(
+        &self,
+        cell: IVec2,
+    ) -> impl Iterator<Item = StackedTile> {
         let stacks = self.stacks.as_deref().filter(|_| self.is_stacked(cell));
-        let stacked = stacks.into_iter().flat_map(move |Stacks { tiles, by_cell }| {
+        stacks.into_iter().flat_map(move |Stacks { tiles, by_cell }| {
             let first = by_cell.partition_point(|&it| tiles[it].cell.to_array() < cell.to_array());
             by_cell[first..].iter().map(|&it| tiles[it]).take_while(move |it| it.cell == cell)
-        });
-        stacked.map(|it| it.tile).chain(self.get(cell).filter(|_| stacks.is_none()))
+        })
     }
 
     /// Replaces the contents of these tiles' cells. The grid must have no stacks yet.
@@ -42,7 +50,8 @@ impl TileGrid {
         for &StackedTile { cell, tile, .. } in &tiles {
             self.set(cell, tile);
             let (coords, row, column) = split(cell);
-            let chunk = self.chunks.entry(coords.y).or_default().entry(coords.x).or_default();
+            let chunk_row = Arc::make_mut(self.chunks.entry(coords.y).or_default());
+            let chunk = chunk_row.entry(coords.x).or_default();
             Arc::make_mut(chunk).stacked[row] |= 1 << column;
         }
         let mut by_cell = Vec::from_iter(0..tiles.len());
