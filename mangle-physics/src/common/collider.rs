@@ -52,6 +52,9 @@ named! {
         /// A sensor reports overlaps, and stops and weighs nothing.
         #[cfg_attr(feature = "scene", serde(default))]
         pub sensor: bool,
+        /// Whether it blocks only what comes from its own +y side, as a platform to jump through.
+        #[cfg_attr(feature = "scene", serde(default))]
+        pub one_way: bool,
         /// The layers that it is on, one for each bit. The default is the first alone.
         #[cfg_attr(feature = "scene", serde(default = "defaults::layers"))]
         pub layers: u32,
@@ -94,6 +97,7 @@ impl Collider {
             density: defaults::density(),
             mass: None,
             sensor: false,
+            one_way: false,
             layers: defaults::layers(),
             mask: defaults::mask(),
             tag: 0,
@@ -125,6 +129,13 @@ impl Collider {
         Self::new(Shape::Mesh { vertices: vertices.into(), triangles: triangles.into() })
     }
 
+    /// Makes it [block from one side only](field@Self::one_way).
+    #[must_use]
+    pub const fn one_way(mut self) -> Self {
+        self.one_way = true;
+        self
+    }
+
     setters! {
         with_offset => offset: Vector,
         with_rotation => rotation: Rotation,
@@ -150,6 +161,7 @@ impl Collider {
             density,
             mass,
             sensor,
+            one_way,
             layers,
             mask,
             tag,
@@ -161,7 +173,7 @@ impl Collider {
                 join!(rotation, offset, friction, restitution, density, layers, mask, tag),
             ),
             mass: mass.map_or(u64::MAX, |mass| mass.to_bits().into()),
-            sensor,
+            switches: u16::from_le_bytes([sensor.into(), one_way.into()]),
         }
     }
 
@@ -187,11 +199,11 @@ pub(super) struct ColliderPrint {
     shape: [u64; 3],
     numbers: [u32; either!(9, 13)],
     mass: u64,
-    sensor: bool,
+    switches: u16,
 }
 
 impl ColliderPrint {
-    pub(super) const NONE: Self = Self { shape: [0; _], numbers: [0; _], mass: 0, sensor: false };
+    pub(super) const NONE: Self = Self { shape: [0; _], numbers: [0; _], mass: 0, switches: 0 };
 
     #[inline(always)]
     pub(super) fn is_none(&self) -> bool {
@@ -206,6 +218,6 @@ impl ColliderPrint {
             && self.shape[2] == other.shape[2]
             && unlike(&self.numbers, &other.numbers) == 0
             && self.mass == other.mass
-            && self.sensor == other.sensor
+            && self.switches == other.switches
     }
 }

@@ -17,6 +17,7 @@ pub(super) mod queries;
 mod casts;
 mod compare;
 mod fields;
+mod hooks;
 mod interpolation;
 mod parts;
 mod pieces;

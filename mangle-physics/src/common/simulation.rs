@@ -7,6 +7,7 @@ use mangle_core::prelude::*;
 use super::dimension::Vector;
 use super::dimension::rapier::dynamics::{RigidBodyBuilder, RigidBodyHandle};
 use super::dimension::rapier::pipeline::PhysicsWorld;
+use super::hooks::Hooks;
 use super::joint::Joint;
 use super::record::{Motion, Record};
 use super::settings::SettingsPool;
@@ -244,7 +245,8 @@ impl Simulation {
     }
 
     pub(super) fn step(&mut self, crossings: &Crossings) {
-        self.engine.step_with_events(&(), crossings);
+        let hooks = Hooks::new(&self.engine.integration_parameters);
+        self.engine.step_with_events(&hooks, crossings);
 
         let quarantine = self.engine.quarantine();
         let of_colliders = quarantine.colliders().iter();

@@ -8,8 +8,9 @@ use super::dimension::rapier::geometry::{
     self, ActiveCollisionTypes, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
     InteractionTestMode, SharedShape,
 };
-use super::dimension::rapier::pipeline::ActiveEvents;
+use super::dimension::rapier::pipeline::{ActiveEvents, ActiveHooks};
 use super::dimension::{self, Affine, DIMENSIONS, Vector};
+use super::hooks::ONE_WAY_HOOKS;
 use super::parts::Within;
 use super::place::{Place, is_collapsed, is_near};
 use super::simulation::{Simulation, sort_once_each};
@@ -56,16 +57,19 @@ pub(super) struct Label {
     pub(super) tag: u32,
     /// rapier's own flag is also set on those that have no body.
     pub(super) is_sensor: bool,
+    pub(super) is_one_way: bool,
 }
 
 impl Label {
     pub(super) fn of(collider: &geometry::Collider) -> Self {
         let bits = collider.user_data;
-        Self { record: bits as u32 as usize, tag: (bits >> 32) as u32, is_sensor: bits >> 64 != 0 }
+        let [is_sensor, is_one_way] = [64, 65].map(|bit| bits >> bit & 1 != 0);
+        Self { record: bits as u32 as usize, tag: (bits >> 32) as u32, is_sensor, is_one_way }
     }
 
     fn bits(self) -> u128 {
-        self.record as u128 | u128::from(self.tag) << 32 | u128::from(self.is_sensor) << 64
+        let switches = u128::from(self.is_sensor) | u128::from(self.is_one_way) << 1;
+        self.record as u128 | u128::from(self.tag) << 32 | switches << 64
     }
 }
 
@@ -239,8 +243,9 @@ impl Simulation {
     fn build(&self, record: usize, collider: &Collider, shape: SharedShape) -> ColliderBuilder {
         let kind = self.motions[record].kind;
         let [layers, mask] = [collider.layers, collider.mask].map(Group::from_bits_retain);
+        let Collider { tag, sensor: is_sensor, one_way: is_one_way, .. } = *collider;
         let builder = ColliderBuilder::new(shape)
-            .user_data(Label { record, tag: collider.tag, is_sensor: collider.sensor }.bits())
+            .user_data(Label { record, tag, is_sensor, is_one_way }.bits())
             .collision_groups(InteractionGroups::new(layers, mask, InteractionTestMode::And));
         if collider.sensor || kind.is_none() {
             return builder
@@ -255,6 +260,7 @@ impl Simulation {
             None => builder.density(collider.density / metre.powi(DIMENSIONS)),
         };
         builder
+            .active_hooks(if is_one_way { ONE_WAY_HOOKS } else { ActiveHooks::empty() })
             .friction(collider.friction)
             .friction_combine_rule(CoefficientCombineRule::GeometricMean)
             .restitution(collider.restitution)

@@ -11,6 +11,7 @@ mod families;
 mod fields;
 mod joints;
 mod model;
+mod one_way;
 mod queries;
 mod sandbox;
 mod saves;
