@@ -9,13 +9,15 @@ use super::dimension::rapier::pipeline::QueryPipeline;
 use super::dimension::{Vector, flat_normal};
 use super::pieces::{Sweep, each_piece};
 use super::separation::{ALONG, Pair, Separation};
+use super::simulation::Simulation;
+use super::sync_colliders::Label;
 
 const POINT: Ball = Ball { radius: 0.0 };
 
 /// A hit, in the world.
 #[derive(Clone, Copy)]
 pub(super) struct Impact {
-    pub(super) collider: ColliderHandle,
+    pub(super) collider: Label,
     pub(super) point: Vector,
     pub(super) normal: Vector,
     pub(super) distance: f32,
@@ -30,7 +32,7 @@ impl BvhLeafCost for Impact {
 /// A surface that a ray or a shape is on or in.
 #[derive(Clone, Copy)]
 struct Surface {
-    collider: ColliderHandle,
+    collider: Label,
     normal: Vector,
     /// How far along the normal the caster would be clear of it.
     lift: f32,
@@ -40,6 +42,8 @@ struct Surface {
 
 pub(super) struct Cast<'a> {
     pub(super) query: &'a QueryPipeline<'a>,
+    /// For its maps, whose pieces must pass the query's filter too.
+    pub(super) simulation: &'a Simulation,
     /// Of length one.
     pub(super) direction: Vector,
     pub(super) reach: f32,
@@ -77,7 +81,7 @@ impl Cast<'_> {
         }
 
         let (ray, start) = (Ray::new(origin, self.direction), Pose::from_translation(origin));
-        let hit = self.first(&POINT, &start, |collider, pose, piece, reach| {
+        let hit = self.first_with_maps(&POINT, &start, |collider, pose, piece, reach| {
             let hit = piece.cast_ray_and_get_normal(pose, &ray, reach, true)?;
             let (mut distance, mut normal) = (hit.time_of_impact, hit.normal);
             if has_rough_rays(piece) {
@@ -114,7 +118,7 @@ impl Cast<'_> {
                 None => passed.push(surface),
             }
         }
-        self.first(mover, start, |collider, pose, piece, reach| {
+        self.first_with_maps(mover, start, |collider, pose, piece, reach| {
             let pair_from =
                 |start| Pair::new((piece, pose), (mover, &start), self.direction, self.skin);
             let pair = pair_from(*start);
@@ -154,6 +158,26 @@ impl Cast<'_> {
         })
     }
 
+    /// The same, also among the pieces of maps that rapier doesn't have.
+    fn first_with_maps(
+        &self,
+        mover: &dyn Shape,
+        start: &Pose,
+        cast: impl Fn(Label, &Pose, &dyn Shape, f32) -> Option<Impact>,
+    ) -> Option<Impact> {
+        let QueryPipeline { bodies, colliders, filter, .. } = self.query;
+        let hit = self.first(mover, start, |handle, pose, piece, reach| {
+            cast(Label::of(&colliders[handle]), pose, piece, reach)
+        });
+        let reach = hit.map_or(self.reach.next_up().min(f32::MAX), |hit| hit.distance);
+        let sweep = Sweep { aabb: self.bounds(mover, start), direction: self.direction, reach };
+        let tile = self.simulation.first_tile(&sweep, &|tile, reach| {
+            let is_seen = filter.test(bodies, ColliderHandle::invalid(), tile);
+            is_seen.then(|| cast(Label::of(tile), tile.position(), tile.shape(), reach))?
+        });
+        tile.or(hit)
+    }
+
     /// The surfaces that a convex shape touches or overlaps.
     fn surfaces(
         &self,
@@ -162,22 +186,21 @@ impl Cast<'_> {
         separate: impl Fn(&Collider, &dyn Shape, &Pair<'_>) -> Separation,
     ) -> Vec<Surface> {
         let mut found = Vec::new();
-        for (handle, collider) in self.query.intersect_aabb_conservative(self.bounds(mover, start))
-        {
+        self.simulation.each_collider(self.query, self.bounds(mover, start), &mut |collider| {
             let pose = collider.position();
             each_piece(collider.shape(), &self.bounds(mover, &pose.inv_mul(start)), &mut |piece| {
                 let pair = Pair::new((piece, pose), (mover, start), self.direction, self.skin);
                 let Separation { gap, normal } = separate(collider, piece, &pair);
                 if gap <= pair.rounding {
                     found.push(Surface {
-                        collider: handle,
+                        collider: Label::of(collider),
                         normal: pose.rotation * normal,
                         lift: 4.0 * pair.rounding + 0.01 * self.skin - gap,
                         is_inside: gap < -pair.skin,
                     });
                 }
             });
-        }
+        });
         found
     }
 

@@ -93,6 +93,13 @@ pub(crate) fn likely_faces(
     aligned.into_iter().chain(best(&|normal, corner| normal.dot(point - corner)))
 }
 
+pub(crate) fn box_faces(cuboid: &Cuboid, visit: &mut dyn FnMut(Vector, Vector)) {
+    for axis in Vector::AXES {
+        visit(axis, cuboid.half_extents);
+        visit(-axis, -cuboid.half_extents);
+    }
+}
+
 /// Whether the points reach out in this many directions.
 fn spans(points: &[Vector], directions: i32) -> bool {
     let least = extent(points) * FLAT;

@@ -6,6 +6,8 @@ use super::dimension::rapier::geometry::{Collider, SolverFlags};
 use super::dimension::rapier::pipeline::{
     ActiveHooks, ContactModificationContext, PairFilterContext, PhysicsHooks,
 };
+use super::neighbours::Neighbours;
+use super::seams::Seams;
 use super::sync_colliders::Label;
 
 /// What a one-way collider asks for.
@@ -25,15 +27,17 @@ pub(super) fn faces(side: Vector, normal: Vector) -> bool {
     side.dot(normal) > 0.35
 }
 
-pub(super) struct Hooks {
+pub(super) struct Hooks<'a> {
+    seams: Seams<'a>,
     seconds: f32,
     /// How far a resting body may have sunk in.
     slack: f32,
 }
 
-impl Hooks {
-    pub(super) fn new(settings: &IntegrationParameters) -> Self {
-        Self { seconds: settings.dt, slack: 4.0 * settings.allowed_linear_error() }
+impl<'a> Hooks<'a> {
+    pub(super) fn new(settings: &IntegrationParameters, neighbours: &'a Neighbours) -> Self {
+        let seams = Seams { neighbours, settings: *settings };
+        Self { seams, seconds: settings.dt, slack: 4.0 * settings.allowed_linear_error() }
     }
 
     /// Drops the contacts of a one-way collider, unless the other collider came from its top.
@@ -67,7 +71,7 @@ impl Hooks {
     }
 }
 
-impl PhysicsHooks for Hooks {
+impl PhysicsHooks for Hooks<'_> {
     /// Keeps the sweep of a fast body from stopping it at a one-way collider that it passes.
     fn filter_contact_pair(&self, context: &PairFilterContext<'_>) -> Option<SolverFlags> {
         let body = &context.bodies[context.rigid_body1?];
@@ -76,10 +80,11 @@ impl PhysicsHooks for Hooks {
         let is_sweep = body.is_dynamic() && travel != Vector::ZERO;
         let side = blocking_side(&context.colliders[context.collider2]);
         let passes = is_sweep && side.is_some_and(|side| side.dot(travel.normalize()) > -0.05);
-        (!passes).then(SolverFlags::default)
+        (!passes && !self.seams.skims(context)).then(SolverFlags::default)
     }
 
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext<'_>) {
+        self.seams.mend(context);
         self.pass_one_way(context);
     }
 }

@@ -19,6 +19,7 @@ mod compare;
 mod fields;
 mod hooks;
 mod interpolation;
+mod neighbours;
 mod parts;
 mod pieces;
 mod place;
@@ -28,6 +29,7 @@ mod row_outlines;
 mod rows;
 #[cfg(feature = "scene")]
 mod save;
+mod seams;
 mod separation;
 mod settings;
 mod simulation;
@@ -37,5 +39,16 @@ mod sync_joints;
 mod touches;
 mod unsaved;
 mod write_back;
+
+either_item! {
+    mod ground;
+    #[path = "no_ground.rs"]
+    mod ground;
+}
+// rustfmt doesn't look into macros.
+#[cfg(false)]
+mod ground;
+#[cfg(false)]
+mod no_ground;
 
 use super::dimension;

@@ -4,7 +4,7 @@ use mangle_core::prelude::*;
 
 use super::dimension::Vector;
 use super::dimension::rapier::dynamics::RigidBodySet;
-use super::dimension::rapier::geometry::{self, ColliderSet};
+use super::dimension::rapier::geometry::{self, Aabb, ColliderSet};
 use super::dimension::rapier::pipeline::{
     DebugColor, DebugRenderBackend, DebugRenderMode, DebugRenderObject, DebugRenderPipeline,
     DebugRenderStyle,
@@ -33,13 +33,20 @@ impl Physics {
     /// The colliders and joints of the last step, as lines. A joint goes from its body's origin
     /// through both anchors.
     pub fn outlines(&self) -> Vec<Outline> {
+        self.outlines_near(None)
+    }
+
+    /// Leaves out the pieces of maps that are outside a box.
+    pub(crate) fn outlines_near(&self, area: Option<[Vector; 2]>) -> Vec<Outline> {
         let Some(simulation) = self.simulation.as_deref() else { return Vec::new() };
         let engine = &simulation.engine;
         let living = |record: usize| Some(&simulation.motions[record]).filter(|it| !it.is_gone);
         let mut lines = trace(&engine.bodies, &engine.colliders, |collider| {
-            let motion = living(Label::of(collider).record)?;
+            let motion =
+                living(Label::of(collider).record).filter(|_| !Label::is_tile(collider))?;
             Some((motion.row, kind_of(motion.kind, collider.is_sensor(), motion.is_asleep)))
         });
+        simulation.trace_tiles(area.map(|[min, max]| Aabb::new(min, max)), &mut lines);
         for (_, joint) in engine.impulse_joints.iter() {
             let Some(motion) = living(simulation.number_of(joint.body2())) else { continue };
             let (other, own) = (&engine.bodies[joint.body1()], &engine.bodies[joint.body2()]);

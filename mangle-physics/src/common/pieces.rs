@@ -85,7 +85,7 @@ impl Sweep {
     }
 
     /// How far the box slides until it meets another.
-    fn entry(&self, aabb: Aabb, reach: f32) -> Option<f32> {
+    pub(super) fn entry(&self, aabb: Aabb, reach: f32) -> Option<f32> {
         self.grown(aabb).cast_local_ray(&self.ray(), reach, true)
     }
 

@@ -9,6 +9,7 @@ use super::collider::Collider;
 use super::collision::Collision;
 use super::compare::{compare_bodies, compare_bodiless};
 use super::dimension::{ShapesPlugin, TransformPlugin};
+use super::ground::{GroundPlugin, find_maps};
 use super::interpolation::{end_interpolation, interpolate, put_back, recover};
 use super::parts::{find_misplaced, gather_lists, gather_parts};
 use super::physics::{Physics, lend, physics};
@@ -27,7 +28,7 @@ named! {
     /// It takes a step at the start of each `PostFixedUpdate`. From `PreRender` to the end of
     /// `Render`, moving bodies' transforms are between their last two steps.
     #[derive(Schema)]
-    #[mangle(plugins(TransformPlugin, ShapesPlugin, ResumePlugin))]
+    #[mangle(plugins(TransformPlugin, ShapesPlugin, ResumePlugin, GroundPlugin))]
     #[mangle(extra(Physics, UnsavedPhysics), events(Collision))]
     #[mangle(systems(prepare_physics, compare_bodies, compare_bodiless))]
     #[mangle(systems(gather_lists, gather_parts, find_misplaced, step_physics, check_physics))]
@@ -63,8 +64,11 @@ fn step_physics<R: Schema>(mut world: World<R>) {
     read_rows(world, &mut simulation, &gathered, &unsaved.order);
     gathered.clear();
     simulation.sweep();
+    find_maps(world, &mut simulation);
+    simulation.follow_maps();
     simulation.weigh();
     simulation.shove();
+    simulation.watch_maps();
     read_joints(world, &mut simulation, &unsaved);
 
     let crossings = Crossings::default();

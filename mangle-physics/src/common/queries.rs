@@ -3,7 +3,7 @@
 use mangle_core::prelude::*;
 
 use super::casts::{Cast, Impact};
-use super::dimension::rapier::geometry::{Collider, ColliderHandle, SharedShape};
+use super::dimension::rapier::geometry::{Aabb, Collider, ColliderHandle, SharedShape};
 use super::dimension::rapier::math::Pose;
 use super::dimension::rapier::pipeline::{self, QueryPipeline};
 use super::dimension::{Placement, Shape, Vector};
@@ -67,7 +67,9 @@ impl Physics {
     /// The rows that have a collider around a point, each once.
     pub fn rows_at(&self, point: Vector, filter: QueryFilter) -> Vec<AnyHandle> {
         let found = self.query(filter, |simulation, query| {
-            Some(simulation.rows(query.intersect_point(check::number("", point).ok()?)))
+            let point = check::number("", point).ok()?;
+            let is_around = |it: &Collider| it.shape().contains_point(it.position(), point);
+            Some(simulation.rows(query, Aabb::new(point, point), is_around))
         });
         found.unwrap_or_default()
     }
@@ -81,7 +83,11 @@ impl Physics {
     ) -> Vec<AnyHandle> {
         let found = self.query(filter, |simulation, query| {
             let (shape, pose) = placed(shape, at.into())?;
-            Some(simulation.rows(query.intersect_shape(pose, &*shape)))
+            Some(simulation.rows(query, shape.compute_aabb(&pose), |it| {
+                let relative = pose.inv_mul(it.position());
+                let found = query.dispatcher.intersection_test(&relative, &*shape, it.shape());
+                found.is_ok_and(|it| it.intersecting)
+            }))
         });
         found.unwrap_or_default()
     }
@@ -96,7 +102,8 @@ impl Physics {
         let (direction, reach) = (direction.try_normalize()?, checked_reach(reach)?);
         self.query(filter, |simulation, query| {
             let skin = 2.0 * simulation.engine.integration_parameters.allowed_linear_error();
-            run(&Cast { query, direction, reach, skin }).map(|impact| simulation.hit(impact))
+            run(&Cast { query, simulation, direction, reach, skin })
+                .map(|impact| simulation.hit(impact))
         })
     }
 
@@ -114,6 +121,7 @@ impl Physics {
                 && (filter.kind.is_none() || filter.kind == motion.kind)
                 && filter.excluded != Some(motion.row)
                 && !motion.is_gone
+                && !Label::is_tile(collider)
         };
         let filter = pipeline::QueryFilter::new().predicate(&is_seen);
         ask(simulation, &simulation.engine.query_pipeline_with_filter(filter))
@@ -131,15 +139,35 @@ fn placed(shape: &Shape, at: Placement) -> Option<(SharedShape, Pose)> {
 
 impl Simulation {
     fn hit(&self, Impact { collider, point, normal, distance }: Impact) -> Hit {
-        let Label { record, tag, .. } = Label::of(&self.engine.colliders[collider]);
+        let Label { record, tag, .. } = collider;
         Hit { row: self.motions[record].row, tag, point, normal, distance }
     }
 
-    fn rows<'a>(
+    /// Visits at least the colliders and the pieces of maps in a box that pass a query's filter.
+    pub(super) fn each_collider(
         &self,
-        found: impl Iterator<Item = (ColliderHandle, &'a Collider)>,
+        query: &QueryPipeline<'_>,
+        area: Aabb,
+        visit: &mut dyn FnMut(&Collider),
+    ) {
+        query.intersect_aabb_conservative(area).for_each(|(_, collider)| visit(collider));
+        self.each_tile(&area, &mut |tile| {
+            if query.filter.test(query.bodies, ColliderHandle::invalid(), tile) {
+                visit(tile);
+            }
+        });
+    }
+
+    fn rows(
+        &self,
+        query: &QueryPipeline<'_>,
+        area: Aabb,
+        test: impl Fn(&Collider) -> bool,
     ) -> Vec<AnyHandle> {
-        let mut records: Vec<_> = found.map(|(_, collider)| Label::of(collider).record).collect();
+        let mut records = Vec::new();
+        self.each_collider(query, area, &mut |it| {
+            records.extend(test(it).then(|| Label::of(it).record))
+        });
         // Not by rank, which changes with the order of the schema's types.
         records.sort_unstable_by_key(|&it| (type_and_slot(self.motions[it].row).1, it));
         records.dedup();

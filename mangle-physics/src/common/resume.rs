@@ -12,6 +12,7 @@ use mangle_core::prelude::*;
 use super::body::Body;
 use super::collider::Collider;
 use super::dimension::{Affine, Transform, Vector};
+use super::ground::find_maps;
 use super::physics::{lend, physics};
 use super::place::Place;
 use super::rows::{Placed, visit_children};
@@ -72,6 +73,7 @@ pub(super) fn resume<R: Schema>(world: &mut World<R>) {
             }
         }
         teleport_kinematic_bodies(world, simulation, &unsaved);
+        find_maps(world, simulation);
     });
     unsaved.put_back(world);
 }

@@ -9,6 +9,7 @@ use super::collider::Collider;
 use super::dimension::rapier::dynamics::RigidBodySet;
 use super::dimension::rapier::geometry::{ColliderBuilder, ColliderSet};
 use super::dimension::{Placement, Transform, Vector};
+use super::ground::map_outlines;
 use super::outlines::{Outline, kind_of, trace};
 use super::rows::{Bodied, Placed};
 
@@ -55,7 +56,10 @@ impl Outline {
                 labels.push((row, kind_of(body, collider.sensor, false)));
             }
         }
-        trace(&RigidBodySet::new(), &built, |it| Some(labels[it.user_data as usize]))
+        let mut lines =
+            trace(&RigidBodySet::new(), &built, |it| Some(labels[it.user_data as usize]));
+        lines.extend(map_outlines(world, &mut is_wanted));
+        lines
     }
 }
 

@@ -6,9 +6,12 @@ use mangle_core::prelude::*;
 
 use super::dimension::Vector;
 use super::dimension::rapier::dynamics::{RigidBodyBuilder, RigidBodyHandle};
+use super::dimension::rapier::geometry::ColliderHandle;
 use super::dimension::rapier::pipeline::PhysicsWorld;
+use super::ground::Grounds;
 use super::hooks::Hooks;
 use super::joint::Joint;
+use super::neighbours::Neighbours;
 use super::record::{Motion, Record};
 use super::settings::SettingsPool;
 use super::sync_bodies::Shove;
@@ -43,6 +46,8 @@ pub(super) struct Simulation {
     /// The records with parts, and the records with joints. A step may list a record twice.
     pub(super) with_parts: Vec<usize>,
     pub(super) with_joints: Vec<usize>,
+    pub(super) grounds: Grounds,
+    pub(super) neighbours: Neighbours,
     /// The fraction at which transforms are shown, while they are.
     pub(super) shown_at: Option<f32>,
     #[cfg_attr(feature = "scene", serde(skip))]
@@ -67,6 +72,10 @@ pub(super) struct Scratch {
     pub(super) joints: Vec<(AnyHandle, Joint)>,
     /// Records whose colliders have changed.
     pub(super) reshaped: Vec<usize>,
+    /// Records that were read in full, or whose colliders have changed.
+    pub(super) stirred: Vec<usize>,
+    /// Colliders that were added, or put somewhere else.
+    pub(super) placed: Vec<ColliderHandle>,
     pub(super) shoves: Vec<(RigidBodyHandle, Shove)>,
     pub(super) fault: Option<(AnyHandle, Cause)>,
     pub(super) warnings: Vec<(AnyHandle, String)>,
@@ -91,6 +100,8 @@ impl Simulation {
             has_children: false,
             with_parts: Vec::new(),
             with_joints: Vec::new(),
+            grounds: Grounds::default(),
+            neighbours: Neighbours::default(),
             shown_at: None,
             index: RowIndex::default(),
             is_indexed: true,
@@ -102,7 +113,8 @@ impl Simulation {
         let all = self.records.iter().zip(&self.motions);
         let stand_ins =
             all.filter(|(record, motion)| record.is_in_engine() && motion.kind.is_none());
-        self.engine.bodies.len() - stand_ins.count() - 1
+        let tiles = (0..self.records.len()).flat_map(|number| self.loose_tiles(number));
+        self.engine.bodies.len() - stand_ins.count() - tiles.count() - 1
     }
 
     /// Does nothing, except after a load.
@@ -149,12 +161,18 @@ impl Simulation {
     }
 
     pub(super) fn insert(&mut self, number: usize, body: RigidBodyBuilder) {
+        self.records[number].handle = self.insert_for(number, body);
+    }
+
+    /// Adds a body that `number_of` takes for a record's.
+    pub(super) fn insert_for(&mut self, number: usize, body: RigidBodyBuilder) -> RigidBodyHandle {
         let handle = self.engine.insert_body(body);
         let index = handle.into_raw_parts().0 as usize;
         if self.by_body.len() <= index {
             self.by_body.resize(index + 1, 0);
         }
-        (self.by_body[index], self.records[number].handle) = (number as u32, handle);
+        self.by_body[index] = number as u32;
+        handle
     }
 
     #[inline(always)]
@@ -180,6 +198,7 @@ impl Simulation {
         self.moved.clear();
         scratch.changed.clear();
         scratch.children.clear();
+        scratch.stirred.clear();
         scratch.doomed.clear();
         scratch.is_unseen.clear();
         scratch.is_unseen.resize(self.records.len(), true);
@@ -245,7 +264,8 @@ impl Simulation {
     }
 
     pub(super) fn step(&mut self, crossings: &Crossings) {
-        let hooks = Hooks::new(&self.engine.integration_parameters);
+        self.find_neighbours();
+        let hooks = Hooks::new(&self.engine.integration_parameters, &self.neighbours);
         self.engine.step_with_events(&hooks, crossings);
 
         let quarantine = self.engine.quarantine();

@@ -40,6 +40,7 @@ pub(super) enum Shove {
 impl Simulation {
     #[inline(never)]
     pub(super) fn read(&mut self, number: usize, mut fields: Fields<'_>, parent: Option<Parent>) {
+        self.scratch.stirred.push(number);
         if let Err(cause) = self.try_read(number, &mut fields, parent) {
             self.reject(number, cause);
         }
@@ -130,6 +131,9 @@ impl Simulation {
         };
         if is_put && *self.engine.bodies[record.handle].position() != world.pose() {
             self.engine.bodies[record.handle].set_position(world.pose(), true);
+            if kind == Some(BodyKind::Fixed) {
+                self.scratch.placed.extend(self.engine.bodies[record.handle].colliders());
+            }
         }
         if motion.is_dynamic_child() {
             let pose = self.engine.bodies[record.handle].position();

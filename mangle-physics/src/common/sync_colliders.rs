@@ -61,6 +61,13 @@ pub(super) struct Label {
 }
 
 impl Label {
+    /// Marks rapier's copy of a map's piece. Queries find the piece in the map instead.
+    pub(super) const TILE: u128 = 1 << 127;
+
+    pub(super) fn is_tile(collider: &geometry::Collider) -> bool {
+        collider.user_data & Self::TILE != 0
+    }
+
     pub(super) fn of(collider: &geometry::Collider) -> Self {
         let bits = collider.user_data;
         let [is_sensor, is_one_way] = [64, 65].map(|bit| bits >> bit & 1 != 0);
@@ -171,6 +178,7 @@ impl Simulation {
                         let before = old[index].take().expect("it is what moves");
                         (handle, scale) = (before.handle, before.scale);
                         self.engine.colliders[handle].set_position_wrt_parent(place.pose());
+                        self.scratch.placed.push(handle);
                         self.scratch.reshaped.push(number);
                     }
                     Plan::Build(place, shape) => {
@@ -195,6 +203,7 @@ impl Simulation {
         for (index, built) in inserted {
             let body = self.records[number].handle;
             new[index].handle = self.engine.insert_collider(built, Some(body));
+            self.scratch.placed.push(new[index].handle);
             self.scratch.reshaped.push(number);
         }
         Ok(new)
@@ -240,7 +249,12 @@ impl Simulation {
         }
     }
 
-    fn build(&self, record: usize, collider: &Collider, shape: SharedShape) -> ColliderBuilder {
+    pub(super) fn build(
+        &self,
+        record: usize,
+        collider: &Collider,
+        shape: SharedShape,
+    ) -> ColliderBuilder {
         let kind = self.motions[record].kind;
         let [layers, mask] = [collider.layers, collider.mask].map(Group::from_bits_retain);
         let Collider { tag, sensor: is_sensor, one_way: is_one_way, .. } = *collider;
@@ -275,6 +289,7 @@ impl Simulation {
     pub(super) fn weigh(&mut self) {
         let mut reshaped = std::mem::take(&mut self.scratch.reshaped);
         sort_once_each(&mut reshaped);
+        self.scratch.stirred.extend(&reshaped);
         for number in reshaped.drain(..) {
             let (motion, engine) = (&mut self.motions[number], &mut *self.engine);
             if !motion.is_dynamic() {

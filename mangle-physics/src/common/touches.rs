@@ -92,7 +92,8 @@ impl Touches {
         for number in simulation.index.of_types(order, &is_heard) {
             let start = found.len();
             let body = &simulation.engine.bodies[simulation.records[number].handle];
-            body.colliders().iter().for_each(|&collider| simulation.find_touches(collider, found));
+            let colliders = body.colliders().iter().copied().chain(simulation.loose_tiles(number));
+            colliders.for_each(|collider| simulation.find_touches(collider, found));
             found[start..].sort_unstable_by_key(|it| it.touch.key(order));
         }
         let sorted = found.len();

@@ -20,7 +20,8 @@ pub struct Outlines2dPlugin;
 fn draw_outlines(#[extra] physics: &Physics2d, #[extra] canvas: &mut Canvas) {
     let pixel = canvas.screen_to_world(Vec2::X).distance(canvas.screen_to_world(Vec2::ZERO));
     let on_top = Transform2d::IDENTITY.with_depth(f32::MAX).world();
-    for line in physics.outlines() {
+    let seen = canvas.visible();
+    for line in physics.outlines_near(Some([seen.min, seen.max])) {
         let color = color_of(line.kind);
         canvas.draw(Line::new(line.from, line.to, WIDTH_IN_PIXELS * pixel, color), on_top);
     }

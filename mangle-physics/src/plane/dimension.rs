@@ -11,7 +11,7 @@ use rapier::math::Rotation as Turn;
 pub(super) use rapier2d as rapier;
 
 pub(super) use super::joint_kind::JointKind2d as JointKind;
-pub(super) use super::normals::{exact_normals, flat_normal};
+pub(super) use super::normals::{each_face, exact_normals, flat_normal};
 pub(super) use super::shape::Shape2d as Shape;
 use crate::check;
 use crate::error::Cause;

@@ -32,3 +32,18 @@ pub(super) fn exact_normals(
 pub(super) fn flat_normal(piece: &dyn Shape) -> Option<Vec2> {
     piece.as_segment()?.scaled_direction().perp().try_normalize()
 }
+
+/// Visits the outward normal and a point of each face of a box, a polygon or a segment.
+pub(super) fn each_face(shape: &dyn Shape, visit: &mut dyn FnMut(Vec2, Vec2)) {
+    if let Some(cuboid) = shape.as_cuboid() {
+        geometry::box_faces(cuboid, visit);
+    } else if let Some(polygon) = shape.as_convex_polygon() {
+        polygon.normals().iter().zip(polygon.points()).for_each(|(&normal, &on)| visit(normal, on));
+    } else if let Some(segment) = shape.as_segment() {
+        let along = segment.scaled_direction().normalize_or(Vec2::X);
+        for (normal, on) in [(along, segment.b), (-along, segment.a)] {
+            visit(normal, on);
+            visit(normal.perp(), on);
+        }
+    }
+}

@@ -8,7 +8,7 @@ use rapier::dynamics::MassProperties;
 pub(super) use rapier3d as rapier;
 
 pub(super) use super::joint_kind::JointKind3d as JointKind;
-pub(super) use super::normals::{exact_normals, flat_normal};
+pub(super) use super::normals::{each_face, exact_normals, flat_normal};
 pub(super) use super::shape::Shape3d as Shape;
 #[cfg(feature = "terrain")]
 pub(super) use super::terrain::ShapesPlugin;

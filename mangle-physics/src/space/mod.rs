@@ -7,6 +7,13 @@ macro_rules! either {
     };
 }
 
+/// The same for items.
+macro_rules! either_item {
+    ($plane:item $space:item) => {
+        $space
+    };
+}
+
 /// Defines a struct under its name for 3D. The common code knows it by the short one.
 macro_rules! named {
     ($(#[$meta:meta])* pub struct $plane:ident or $space:ident as $short:ident { $($field:tt)* }) => {

@@ -35,3 +35,15 @@ pub(super) fn exact_normals(
 pub(super) fn flat_normal(piece: &dyn Shape) -> Option<Vec3> {
     piece.as_triangle()?.scaled_normal().try_normalize()
 }
+
+/// Visits the outward normal and a point of each face of a box or a hull.
+pub(super) fn each_face(shape: &dyn Shape, visit: &mut dyn FnMut(Vec3, Vec3)) {
+    if let Some(cuboid) = shape.as_cuboid() {
+        geometry::box_faces(cuboid, visit);
+    } else if let Some(hull) = shape.as_convex_polyhedron() {
+        for face in hull.faces() {
+            let corner = hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize];
+            visit(face.normal, hull.points()[corner as usize]);
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! Physics through its public API. What is in `common` runs once for each dimension.
 
 mod laws;
+mod maps;
 mod other_games;
 mod plane;
 mod space;

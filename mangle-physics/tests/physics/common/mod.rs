@@ -15,6 +15,7 @@ mod one_way;
 mod queries;
 mod sandbox;
 mod saves;
+mod seams;
 mod sizeless;
 mod transient;
 
