@@ -69,6 +69,12 @@ pub(crate) enum Cause {
     NoTransform { transform: &'static str },
     #[error("a part of it has a body, which only a row can: `compose` that part")]
     BodyInPart,
+    #[error("it is a character, and so needs a `{transform}`")]
+    UnplacedCharacter { transform: &'static str },
+    #[error("it is a character, so it must have a kinematic body or none")]
+    CharacterWithBody,
+    #[error("a part of it is a character, which only a row can be: `compose` that part")]
+    CharacterInPart,
 
     #[error("its collider is scaled to nothing")]
     ZeroScale,

@@ -97,11 +97,11 @@ pub mod prelude {
     pub use crate::Outlines3dPlugin;
     #[cfg(feature = "2d")]
     pub use crate::{
-        Body2d, Collider2d, Collision2d, Joint2d, Physics2d, Physics2dPlugin, Shape2d,
+        Body2d, Character2d, Collider2d, Collision2d, Joint2d, Physics2d, Physics2dPlugin, Shape2d,
     };
     #[cfg(feature = "3d")]
     pub use crate::{
-        Body3d, Collider3d, Collision3d, Joint3d, Physics3d, Physics3dPlugin, Shape3d,
+        Body3d, Character3d, Collider3d, Collision3d, Joint3d, Physics3d, Physics3dPlugin, Shape3d,
     };
     pub use crate::{BodyKind, CollisionPhase, QueryFilter};
 }

@@ -136,12 +136,12 @@ impl Cast<'_> {
     }
 
     /// The nearest hit that `cast` finds among the pieces on a convex shape's way.
-    fn first(
+    pub(super) fn first<H: BvhLeafCost>(
         &self,
         mover: &dyn Shape,
         start: &Pose,
-        cast: impl Fn(ColliderHandle, &Pose, &dyn Shape, f32) -> Option<Impact>,
-    ) -> Option<Impact> {
+        cast: impl Fn(ColliderHandle, &Pose, &dyn Shape, f32) -> Option<H>,
+    ) -> Option<H> {
         let QueryPipeline { bvh, bodies, colliders, filter, .. } = self.query;
         let reach = self.reach.next_up().min(f32::MAX);
         let sweep = Sweep { aabb: self.bounds(mover, start), direction: self.direction, reach };

@@ -5,6 +5,7 @@ use std::any::type_name;
 use mangle_core::{Field, Identity, Shape};
 
 use super::body::Body;
+use super::character::Character;
 use super::collider::Collider;
 use super::dimension::Transform;
 use super::joint::Joint;
@@ -18,6 +19,8 @@ pub(super) fn check_fields(shape: &Shape) -> Result<(), PhysicsError> {
 fn check(fields: &[Field]) -> Result<(), Cause> {
     let (one_row_each, one_list) = ("give each body a row", "put them in one `Vec`");
     at_most_one::<Body>(fields, "body", one_row_each)?;
+    at_most_one::<Character>(fields, "character", "give each character a row")?;
+    not_hidden::<Character>(fields, false, "give each character a row")?;
     at_most_one::<Collider>(fields, "collider", one_list)?;
     at_most_one::<Vec<Collider>>(fields, "list of colliders", one_list)?;
     at_most_one::<Joint>(fields, "joint", one_list)?;

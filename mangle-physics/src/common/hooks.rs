@@ -6,6 +6,7 @@ use super::dimension::rapier::geometry::{Collider, SolverFlags};
 use super::dimension::rapier::pipeline::{
     ActiveHooks, ContactModificationContext, PairFilterContext, PhysicsHooks,
 };
+use super::record::Record;
 use super::sync_colliders::Label;
 
 /// What a one-way collider asks for.
@@ -25,15 +26,29 @@ pub(super) fn faces(side: Vector, normal: Vector) -> bool {
     side.dot(normal) > 0.35
 }
 
-pub(super) struct Hooks {
+pub(super) struct Hooks<'a> {
+    records: &'a [Record],
     seconds: f32,
     /// How far a resting body may have sunk in.
     slack: f32,
 }
 
-impl Hooks {
-    pub(super) fn new(settings: &IntegrationParameters) -> Self {
-        Self { seconds: settings.dt, slack: 4.0 * settings.allowed_linear_error() }
+impl<'a> Hooks<'a> {
+    pub(super) fn new(settings: &IntegrationParameters, records: &'a [Record]) -> Self {
+        Self { records, seconds: settings.dt, slack: 4.0 * settings.allowed_linear_error() }
+    }
+
+    /// Whether the controller, and not rapier, deals with a character's contact with a body. rapier
+    /// sees a character as standing still, and would keep its ground from lifting it.
+    fn is_left_to_controller(&self, context: &PairFilterContext<'_>) -> bool {
+        let sides =
+            [(context.collider1, context.rigid_body2), (context.collider2, context.rigid_body1)];
+        sides.into_iter().any(|(own, other)| {
+            let label = Label::of(&context.colliders[own]);
+            label.is_character
+                && (self.records[label.record].ground == other
+                    || other.is_none_or(|it| !context.bodies[it].is_dynamic()))
+        })
     }
 
     /// Drops the contacts of a one-way collider, unless the other collider came from its top.
@@ -67,9 +82,12 @@ impl Hooks {
     }
 }
 
-impl PhysicsHooks for Hooks {
-    /// Keeps the sweep of a fast body from stopping it at a one-way collider that it passes.
+impl PhysicsHooks for Hooks<'_> {
+    /// Also keeps the sweep of a fast body from stopping it at a one-way collider that it passes.
     fn filter_contact_pair(&self, context: &PairFilterContext<'_>) -> Option<SolverFlags> {
+        if self.is_left_to_controller(context) {
+            return None;
+        }
         let body = &context.bodies[context.rigid_body1?];
         // This is zero in the narrow phase, which asks too. In a sweep the first body is the fast one.
         let travel = body.next_position().translation - body.translation();

@@ -7,7 +7,7 @@ use super::physics::{lend, physics};
 use super::place::Place;
 use super::record::{Motion, Record};
 use super::resume::resume;
-use super::rows::{Moving, visit_children, visit_moved};
+use super::rows::{visit_children, visit_moved};
 use super::simulation::Simulation;
 use super::unsaved::UnsavedPhysics;
 use crate::words::differ;
@@ -80,22 +80,44 @@ impl Simulation {
     }
 }
 
+#[derive(Signature)]
+struct Shown<'a> {
+    transform: &'a mut Transform,
+}
+
+/// `visit_moved` finds only rows that have a body.
+fn visit_characters<R: Schema>(
+    world: &mut World<R>,
+    simulation: &mut Simulation,
+    mut visit: impl FnMut(&mut Motion, &Record, &mut Transform),
+) {
+    for &number in &simulation.characters {
+        let motion = &mut simulation.motions[number as usize];
+        if let Some(it) = world.find::<Shown>(motion.row) {
+            visit(motion, &simulation.records[number as usize], it.transform);
+        }
+    }
+}
+
 #[system(stage = PreRender)]
 pub(super) fn interpolate<R: Schema>(mut world: World<R>) {
     put_back(&mut world);
     let (fraction, interpolates) = (world.fixed_fraction(), physics(&mut world).interpolates);
     lend(&mut world, |world, simulation| {
-        if !interpolates || simulation.moved.is_empty() {
+        if !interpolates || simulation.moved.is_empty() && simulation.characters.is_empty() {
             return;
         }
         simulation.shown_at = Some(fraction);
         visit_moved::<R, false>(world, simulation, |motion, _, transform, _| {
             motion.show(transform, fraction)
         });
+        visit_characters(world, simulation, |motion, _, transform| {
+            motion.show(transform, fraction)
+        });
         if simulation.has_children {
             let unsaved = UnsavedPhysics::take(world);
             visit_children(world, &unsaved.order, |world, row, parent| {
-                if let Some(it) = world.find::<Moving>(row) {
+                if let Some(it) = world.find::<Shown>(row) {
                     simulation.show_child(row, it.transform, fraction, parent.frame);
                 }
             });
@@ -108,6 +130,9 @@ pub(super) fn put_back<R: Schema>(world: &mut World<R>) {
     lend(world, |world, simulation| {
         if let Some(fraction) = simulation.shown_at.take() {
             visit_moved::<R, false>(world, simulation, |motion, record, transform, _| {
+                motion.unshow(transform, fraction, record)
+            });
+            visit_characters(world, simulation, |motion, record, transform| {
                 motion.unshow(transform, fraction, record)
             });
         }

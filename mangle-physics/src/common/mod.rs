@@ -5,6 +5,7 @@
 //! walk or of handles.
 
 pub(super) mod body;
+pub(super) mod character;
 pub(super) mod collider;
 pub(super) mod collision;
 pub(super) mod geometry;
@@ -16,6 +17,7 @@ pub(super) mod queries;
 
 mod casts;
 mod compare;
+mod controller;
 mod fields;
 mod hooks;
 mod interpolation;

@@ -6,6 +6,7 @@ use mangle_transform::Inherit;
 
 use super::body::Body;
 use super::collider::Collider;
+use super::controller::Characters;
 use super::dimension::rapier::math::Rotation as Turn;
 use super::dimension::{self, Affine, Transform, Vector};
 use super::physics::Physics;
@@ -46,6 +47,7 @@ impl Within {
 #[derive(Clone, Default)]
 pub(super) struct Gathered {
     pub(super) colliders: Vec<(AnyHandle, Within, Collider)>,
+    pub(super) characters: Characters,
     /// A row with a body in one of its parts.
     pub(super) misplaced: Option<AnyHandle>,
     /// The transforms from `row`'s down to the last part's, by their addresses.

@@ -8,6 +8,7 @@ use mangle_core::prelude::*;
 use super::collider::Collider;
 use super::collision::Collision;
 use super::compare::{compare_bodies, compare_bodiless};
+use super::controller::{find_misplaced_characters, gather_characters};
 use super::dimension::{ShapesPlugin, TransformPlugin};
 use super::interpolation::{end_interpolation, interpolate, put_back, recover};
 use super::parts::{find_misplaced, gather_lists, gather_parts};
@@ -22,14 +23,15 @@ use crate::PhysicsError;
 use crate::error::{Cause, name_of};
 
 named! {
-    /// Simulates a game's bodies, colliders and joints: list it in `plugins(..)`.
+    /// Simulates a game's bodies, characters, colliders and joints: list it in `plugins(..)`.
     ///
     /// It takes a step at the start of each `PostFixedUpdate`. From `PreRender` to the end of
     /// `Render`, moving bodies' transforms are between their last two steps.
     #[derive(Schema)]
     #[mangle(plugins(TransformPlugin, ShapesPlugin, ResumePlugin))]
     #[mangle(extra(Physics, UnsavedPhysics), events(Collision))]
-    #[mangle(systems(prepare_physics, compare_bodies, compare_bodiless))]
+    #[mangle(systems(prepare_physics, gather_characters, compare_bodies, compare_bodiless))]
+    #[mangle(systems(find_misplaced_characters))]
     #[mangle(systems(gather_lists, gather_parts, find_misplaced, step_physics, check_physics))]
     #[mangle(systems(recover, interpolate, end_interpolation, hide_dropped, hide_dropped_list))]
     pub struct Physics2dPlugin or Physics3dPlugin;
@@ -68,7 +70,9 @@ fn step_physics<R: Schema>(mut world: World<R>) {
     read_joints(world, &mut simulation, &unsaved);
 
     let crossings = Crossings::default();
+    let walkers = gathered.characters.take(world, &mut simulation, &unsaved.order);
     simulation.step(&crossings);
+    gathered.characters.walk(world, &mut simulation, walkers);
     write_rows(world, &mut simulation, &unsaved.order);
     touches.find(&simulation, crossings, &unsaved.order, |row| world.is_heard::<Collision>(row));
     touches.pass_on(&unsaved.order, |row| world.is_transient(row));

@@ -38,6 +38,8 @@ pub(super) struct Motion {
     pub(super) kind: Option<BodyKind>,
     pub(super) is_shown: bool,
     pub(super) is_child: bool,
+    /// Its kind is then kinematic.
+    pub(super) is_character: bool,
     /// Its row was dropped, or is at fault.
     pub(super) is_gone: bool,
     /// Its position and rotation before the step in which it last moved. A dynamic child's are in
@@ -61,6 +63,7 @@ impl Motion {
             is_asleep: false,
             is_shown: false,
             is_child: false,
+            is_character: false,
             is_gone: false,
         }
     }
@@ -70,10 +73,10 @@ impl Motion {
         matches!(self.kind, Some(BodyKind::Dynamic))
     }
 
-    /// Such a one moves in the world, whatever its parent does.
+    /// Such a one moves in the world, whatever its parent does. A character counts as one.
     #[inline(always)]
     pub(super) fn is_dynamic_child(&self) -> bool {
-        self.is_child && self.is_dynamic()
+        self.is_child && (self.is_dynamic() || self.is_character)
     }
 
     /// Keeps the record out of queries. The next step frees the record, or builds it afresh.
@@ -125,6 +128,11 @@ pub(super) struct Record {
     /// How many of each this step has come to. Both are zero between steps.
     pub(super) parts_seen: u32,
     pub(super) joints_seen: u32,
+    /// For a character in this step: how far the game has moved it, and the body that it stands on.
+    #[cfg_attr(feature = "scene", serde(skip))]
+    pub(super) put_by: f32,
+    #[cfg_attr(feature = "scene", serde(skip))]
+    pub(super) ground: Option<RigidBodyHandle>,
 }
 
 impl Record {
@@ -147,6 +155,8 @@ impl Default for Record {
             joints: Vec::new(),
             parts_seen: 0,
             joints_seen: 0,
+            put_by: 0.0,
+            ground: None,
         }
     }
 }

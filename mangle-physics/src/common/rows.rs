@@ -3,7 +3,9 @@
 use mangle_core::prelude::*;
 
 use super::body::Body;
+use super::character::Character;
 use super::collider::Collider;
+use super::controller::write_child_character;
 use super::dimension::{Affine, Transform};
 use super::parts::Gathered;
 use super::place::inherited;
@@ -19,6 +21,7 @@ struct Any<'a> {
     transform: Option<&'a mut Transform>,
     body: Option<&'a mut Body>,
     collider: Option<&'a Collider>,
+    character: Option<&'a Character>,
 }
 
 #[derive(Signature)]
@@ -41,7 +44,8 @@ pub(super) struct Bodied<'a> {
 
 fn fields_of<'a, R: Schema>(world: &'a mut World<R>, row: AnyHandle) -> Option<Fields<'a>> {
     let it = world.find::<Any>(row)?;
-    Some(Fields { transform: it.transform, body: it.body, collider: it.collider })
+    let (collider, character) = (it.collider, it.character);
+    Some(Fields { transform: it.transform, body: it.body, collider, character })
 }
 
 /// Tells rapier, in `order`, of the new and changed rows, and of all children and parts.
@@ -59,7 +63,8 @@ pub(super) fn read_rows<R: Schema>(
     // Children are claimed first and read last, once their kinematic parents have moved.
     let mut children: Vec<_> = world.parents().flat_map(|parent| world.children(parent)).collect();
     children.retain(|&child| {
-        fields_of(world, child).is_some_and(|it| it.body.is_some() || it.collider.is_some())
+        fields_of(world, child)
+            .is_some_and(|it| it.body.is_some() || it.collider.is_some() || it.character.is_some())
     });
     children.extend(with_parts().filter(|&row| world.parent(row).is_some()));
     simulation.has_children = !children.is_empty();
@@ -126,6 +131,9 @@ pub(super) fn write_rows<R: Schema>(
         visit_children(world, order, |world, row, parent| {
             if let Some(it) = world.find::<Moving>(row) {
                 simulation.write_child(row, it.transform, parent.frame);
+            }
+            if !simulation.characters.is_empty() {
+                write_child_character(world, simulation, row, parent.frame);
             }
         });
     }

@@ -4,8 +4,10 @@ use std::ops::{Deref, DerefMut};
 
 use mangle_core::prelude::*;
 
+use super::collision::Contact;
 use super::dimension::Vector;
 use super::dimension::rapier::dynamics::{RigidBodyBuilder, RigidBodyHandle};
+use super::dimension::rapier::geometry::ColliderHandle;
 use super::dimension::rapier::pipeline::PhysicsWorld;
 use super::hooks::Hooks;
 use super::joint::Joint;
@@ -38,6 +40,8 @@ pub(super) struct Simulation {
     pub(super) now: u32,
     /// The bodies that moved in the last step, each once.
     pub(super) moved: Vec<u32>,
+    /// The characters of the last step. They are not in `moved`.
+    pub(super) characters: Vec<u32>,
     /// Whether any record has a parent.
     pub(super) has_children: bool,
     /// The records with parts, and the records with joints. A step may list a record twice.
@@ -68,6 +72,8 @@ pub(super) struct Scratch {
     /// Records whose colliders have changed.
     pub(super) reshaped: Vec<usize>,
     pub(super) shoves: Vec<(RigidBodyHandle, Shove)>,
+    /// A character's collider, a collider that it has met, and how, unless that is a sensor.
+    pub(super) met: Vec<(ColliderHandle, ColliderHandle, Option<Contact>)>,
     pub(super) fault: Option<(AnyHandle, Cause)>,
     pub(super) warnings: Vec<(AnyHandle, String)>,
     /// Records for `sweep` to free.
@@ -88,6 +94,7 @@ impl Simulation {
             vacant: Vec::new(),
             now: 0,
             moved: Vec::new(),
+            characters: Vec::new(),
             has_children: false,
             with_parts: Vec::new(),
             with_joints: Vec::new(),
@@ -180,6 +187,7 @@ impl Simulation {
         self.moved.clear();
         scratch.changed.clear();
         scratch.children.clear();
+        scratch.met.clear();
         scratch.doomed.clear();
         scratch.is_unseen.clear();
         scratch.is_unseen.resize(self.records.len(), true);
@@ -245,7 +253,7 @@ impl Simulation {
     }
 
     pub(super) fn step(&mut self, crossings: &Crossings) {
-        let hooks = Hooks::new(&self.engine.integration_parameters);
+        let hooks = Hooks::new(&self.engine.integration_parameters, &self.records);
         self.engine.step_with_events(&hooks, crossings);
 
         let quarantine = self.engine.quarantine();

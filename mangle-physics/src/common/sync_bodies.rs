@@ -5,7 +5,9 @@ use std::f32::consts::FRAC_PI_4;
 use mangle_core::prelude::*;
 
 use super::body::{Body, Push};
+use super::character::Character;
 use super::collider::Collider;
+use super::controller::Put;
 use super::dimension::rapier::dynamics::{
     RigidBody, RigidBodyActivation, RigidBodyBuilder, RigidBodyType,
 };
@@ -21,6 +23,7 @@ pub(super) struct Fields<'a> {
     pub(super) transform: Option<&'a mut Transform>,
     pub(super) body: Option<&'a mut Body>,
     pub(super) collider: Option<&'a Collider>,
+    pub(super) character: Option<&'a Character>,
 }
 
 /// A row's parent, and where that puts the row's transform.
@@ -45,7 +48,7 @@ impl Simulation {
         }
         let motion = &mut self.motions[number];
         // These rows need work in the next step, even if they stay the same.
-        let mut is_restless = motion.is_child || motion.is_gone;
+        let mut is_restless = motion.is_child || motion.is_gone || motion.is_character;
         if let Some(body) = &mut fields.body {
             is_restless |=
                 body.is_pushed() || (body.kind == BodyKind::Kinematic && motion.has_speed());
@@ -92,9 +95,24 @@ impl Simulation {
             }
         }
 
-        let kind = fields.body.as_ref().filter(|_| !is_waiting).map(|body| body.kind);
+        let mut kind = fields.body.as_ref().map(|body| body.kind);
+        if let Some(character) = fields.character {
+            character.check()?;
+            if fields.transform.is_none() {
+                return Err(Cause::UnplacedCharacter {
+                    transform: either!("Transform2d", "Transform3d"),
+                });
+            }
+            if *kind.get_or_insert(BodyKind::Kinematic) != BodyKind::Kinematic {
+                return Err(Cause::CharacterWithBody);
+            }
+        }
+
+        let kind = kind.filter(|_| !is_waiting);
+        let is_character = fields.character.is_some() && !is_waiting;
         let motion = &self.motions[number];
-        if self.records[number].is_in_engine() && (motion.kind != kind || motion.is_gone) {
+        let is_other = motion.kind != kind || motion.is_character != is_character;
+        if self.records[number].is_in_engine() && (is_other || motion.is_gone) {
             self.withdraw(number);
         }
         let is_new = !self.records[number].is_in_engine();
@@ -116,10 +134,20 @@ impl Simulation {
             || if has_lost_parent { place != motion.place } else { record.parent != parent_row };
         let before = std::mem::replace(&mut motion.place, place);
         (record.parent, motion.is_child, motion.kind) = (parent_row, parent.is_some(), kind);
-        motion.is_gone = false;
+        (motion.is_gone, motion.is_character) = (false, is_character);
         let is_rescaled = is_new || !is_near(world.scale, record.scale);
         if is_rescaled {
             record.scale = world.scale;
+        }
+
+        if is_character {
+            let put = match has_jumped {
+                true => Put::Anew,
+                false if place.position != before.position => Put::Elsewhere,
+                false => Put::No,
+            };
+            self.read_character(number, world.pose(), put);
+            return self.read_collider(number, fields.collider, is_rescaled);
         }
 
         // A dynamic body stays where it is when its parent moves.

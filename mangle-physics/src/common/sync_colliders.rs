@@ -13,6 +13,7 @@ use super::dimension::{self, Affine, DIMENSIONS, Vector};
 use super::hooks::ONE_WAY_HOOKS;
 use super::parts::Within;
 use super::place::{Place, is_collapsed, is_near};
+use super::record::Motion;
 use super::simulation::{Simulation, sort_once_each};
 use crate::BodyKind;
 use crate::check;
@@ -58,17 +59,26 @@ pub(super) struct Label {
     /// rapier's own flag is also set on those that have no body.
     pub(super) is_sensor: bool,
     pub(super) is_one_way: bool,
+    pub(super) is_character: bool,
 }
 
 impl Label {
     pub(super) fn of(collider: &geometry::Collider) -> Self {
         let bits = collider.user_data;
-        let [is_sensor, is_one_way] = [64, 65].map(|bit| bits >> bit & 1 != 0);
-        Self { record: bits as u32 as usize, tag: (bits >> 32) as u32, is_sensor, is_one_way }
+        let [is_sensor, is_one_way, is_character] = [64, 65, 66].map(|bit| bits >> bit & 1 != 0);
+        Self {
+            record: bits as u32 as usize,
+            tag: (bits >> 32) as u32,
+            is_sensor,
+            is_one_way,
+            is_character,
+        }
     }
 
     fn bits(self) -> u128 {
-        let switches = u128::from(self.is_sensor) | u128::from(self.is_one_way) << 1;
+        let switches = u128::from(self.is_sensor)
+            | u128::from(self.is_one_way) << 1
+            | u128::from(self.is_character) << 2;
         self.record as u128 | u128::from(self.tag) << 32 | switches << 64
     }
 }
@@ -241,11 +251,11 @@ impl Simulation {
     }
 
     fn build(&self, record: usize, collider: &Collider, shape: SharedShape) -> ColliderBuilder {
-        let kind = self.motions[record].kind;
+        let Motion { kind, is_character, .. } = self.motions[record];
         let [layers, mask] = [collider.layers, collider.mask].map(Group::from_bits_retain);
         let Collider { tag, sensor: is_sensor, one_way: is_one_way, .. } = *collider;
         let builder = ColliderBuilder::new(shape)
-            .user_data(Label { record, tag, is_sensor, is_one_way }.bits())
+            .user_data(Label { record, tag, is_sensor, is_one_way, is_character }.bits())
             .collision_groups(InteractionGroups::new(layers, mask, InteractionTestMode::And));
         if collider.sensor || kind.is_none() {
             return builder
@@ -259,8 +269,12 @@ impl Simulation {
             Some(mass) => builder.mass(mass),
             None => builder.density(collider.density / metre.powi(DIMENSIONS)),
         };
+        let mut hooks = if is_one_way { ONE_WAY_HOOKS } else { ActiveHooks::empty() };
+        if is_character {
+            hooks |= ActiveHooks::FILTER_CONTACT_PAIRS;
+        }
         builder
-            .active_hooks(if is_one_way { ONE_WAY_HOOKS } else { ActiveHooks::empty() })
+            .active_hooks(hooks)
             .friction(collider.friction)
             .friction_combine_rule(CoefficientCombineRule::GeometricMean)
             .restitution(collider.restitution)

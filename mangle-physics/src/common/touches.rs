@@ -100,6 +100,12 @@ impl Touches {
             let both_ways = [simulation.overlap(a, b), simulation.overlap(b, a)];
             found.extend(both_ways.into_iter().filter(|it| is_heard(it.touch.row)));
         }
+        for &(own, other, contact) in &simulation.scratch.met {
+            let reversed = contact.map(|it| Contact { normal: -it.normal, ..it });
+            let both_ways = [(own, other, contact), (other, own, reversed)]
+                .map(|(a, b, contact)| Found { contact, ..simulation.overlap(a, b) });
+            found.extend(both_ways.into_iter().filter(|it| is_heard(it.touch.row)));
+        }
         if found.len() > sorted {
             found.sort_by_key(|it| it.touch.key(order));
         }

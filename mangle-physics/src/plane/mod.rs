@@ -30,6 +30,7 @@ mod shape;
 
 pub(crate) mod api {
     pub use super::common::body::Body2d;
+    pub use super::common::character::{Character2d, CharacterHit2d};
     pub use super::common::collider::Collider2d;
     pub use super::common::collision::{Collision2d, Contact2d};
     pub use super::common::joint::Joint2d;

@@ -32,6 +32,7 @@ mod terrain;
 
 pub(crate) mod api {
     pub use super::common::body::Body3d;
+    pub use super::common::character::{Character3d, CharacterHit3d};
     pub use super::common::collider::Collider3d;
     pub use super::common::collision::{Collision3d, Contact3d};
     pub use super::common::joint::Joint3d;
