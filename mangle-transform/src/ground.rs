@@ -3,10 +3,11 @@
 //! Physics lists the extra data [`GroundLink`]. The renderer puts its functions there once it sees a
 //! map, so their code is only in a game that has both.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use mangle_core::prelude::*;
+
+use crate::Transform2dPlugin;
 
 /// What a [`Piece`] is made of. The fields are those of a collider.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,37 +111,24 @@ fn hash_of(words: impl Iterator<Item = u64>) -> u64 {
     })
 }
 
-/// The renderer's functions, for the game `R`.
-pub struct GroundSource<R: Schema> {
+/// The world, seen through a plugin that the renderer and physics both list.
+pub type SharedWorld<'a> = World<'a, Transform2dPlugin>;
+
+/// The renderer's functions.
+#[derive(Clone, Copy)]
+pub struct GroundSource {
     /// The rows whose maps may collide, each with whether the game has asked for that.
-    pub rows: fn(&World<'_, R>) -> Vec<(AnyHandle, bool)>,
+    pub rows: fn(&SharedWorld<'_>) -> Vec<(AnyHandle, bool)>,
     /// Waits for a row's map, if that is still loading.
-    pub wait: fn(&mut World<'_, R>, AnyHandle),
+    pub wait: fn(SharedWorld<'_>, AnyHandle),
     /// The shapes of a row's map as it is now.
-    pub ground: fn(&World<'_, R>, AnyHandle) -> Option<Arc<Ground>>,
+    pub ground: fn(&SharedWorld<'_>, AnyHandle) -> Option<Arc<Ground>>,
 }
 
-/// Extra data of the physics plugin, which holds the [`GroundSource`].
+/// Extra data of the physics plugin. It has a source once the game has had a map.
 #[derive(Mangle, Default)]
 #[mangle(leaf, transient)]
-pub struct GroundLink(Option<Box<dyn Any + Send + Sync>>);
-
-impl GroundLink {
-    /// Stores the source. Returns `false` if there was one already.
-    #[inline]
-    pub fn connect<R: Schema>(&mut self, source: GroundSource<R>) -> bool {
-        let is_new = self.0.is_none();
-        self.0.get_or_insert_with(|| Box::new(source));
-        is_new
-    }
-
-    /// The source, if the game has had a map.
-    pub fn source<R: Schema>(world: &World<'_, R>) -> Option<GroundSource<R>> {
-        let GroundSource { rows, wait, ground } =
-            *world.extra_of::<Self>()?.0.as_ref()?.downcast_ref()?;
-        Some(GroundSource { rows, wait, ground })
-    }
-}
+pub struct GroundLink(pub Option<GroundSource>);
 
 /// Posted when a load brings a registry its first map, since physics may have heard `Restored` first.
 #[derive(Clone, Copy, Debug)]

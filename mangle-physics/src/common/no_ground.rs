@@ -3,6 +3,7 @@
 use mangle_core::prelude::*;
 
 use super::casts::Impact;
+use super::controller::Walker;
 use super::dimension::Vector;
 use super::dimension::rapier::geometry::{Aabb, Collider, ColliderHandle};
 use super::outlines::Outline;
@@ -26,7 +27,7 @@ pub(super) fn map_outlines<R: Schema>(
 impl Simulation {
     pub(super) fn follow_maps(&mut self) {}
 
-    pub(super) fn watch_maps(&mut self) {}
+    pub(super) fn watch_maps(&mut self, _: &[Walker]) {}
 
     pub(super) fn loose_tiles(&self, _: usize) -> Option<ColliderHandle> {
         None

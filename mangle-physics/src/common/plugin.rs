@@ -5,9 +5,11 @@ use std::mem::take;
 use mangle_core::log;
 use mangle_core::prelude::*;
 
+use super::body::Body;
 use super::collider::Collider;
 use super::collision::Collision;
 use super::compare::{compare_bodies, compare_bodiless};
+use super::controller::{find_misplaced_characters, gather_characters};
 use super::dimension::{ShapesPlugin, TransformPlugin};
 use super::ground::{GroundPlugin, find_maps};
 use super::interpolation::{end_interpolation, interpolate, put_back, recover};
@@ -23,16 +25,18 @@ use crate::PhysicsError;
 use crate::error::{Cause, name_of};
 
 named! {
-    /// Simulates a game's bodies, colliders and joints: list it in `plugins(..)`.
+    /// Simulates a game's bodies, characters, colliders and joints: list it in `plugins(..)`.
     ///
     /// It takes a step at the start of each `PostFixedUpdate`. From `PreRender` to the end of
     /// `Render`, moving bodies' transforms are between their last two steps.
     #[derive(Schema)]
     #[mangle(plugins(TransformPlugin, ShapesPlugin, ResumePlugin, GroundPlugin))]
     #[mangle(extra(Physics, UnsavedPhysics), events(Collision))]
-    #[mangle(systems(prepare_physics, compare_bodies, compare_bodiless))]
+    #[mangle(systems(prepare_physics, gather_characters, compare_bodies, compare_bodiless))]
+    #[mangle(systems(find_misplaced_characters))]
     #[mangle(systems(gather_lists, gather_parts, find_misplaced, step_physics, check_physics))]
     #[mangle(systems(recover, interpolate, end_interpolation, hide_dropped, hide_dropped_list))]
+    #[mangle(systems(hide_dropped_body))]
     pub struct Physics2dPlugin or Physics3dPlugin;
 }
 
@@ -68,11 +72,13 @@ fn step_physics<R: Schema>(mut world: World<R>) {
     simulation.follow_maps();
     simulation.weigh();
     simulation.shove();
-    simulation.watch_maps();
     read_joints(world, &mut simulation, &unsaved);
 
     let crossings = Crossings::default();
+    let walkers = gathered.characters.take(world, &mut simulation, &unsaved.order);
+    simulation.watch_maps(&walkers);
     simulation.step(&crossings);
+    gathered.characters.walk(world, &mut simulation, walkers);
     write_rows(world, &mut simulation, &unsaved.order);
     touches.find(&simulation, crossings, &unsaved.order, |row| world.is_heard::<Collision>(row));
     touches.pass_on(&unsaved.order, |row| world.is_transient(row));
@@ -107,6 +113,13 @@ struct Listed<'a> {
     _colliders: &'a Vec<Collider>,
 }
 
+/// Such a row may have a map.
+#[derive(Signature)]
+struct Bare<'a> {
+    _body: &'a Body,
+    _no_collider: Without<Collider>,
+}
+
 /// Keeps a row out of queries until the next step frees it.
 #[system(optional)]
 fn hide_dropped<R: Schema>(#[event] _: &Dropped, mut it: Match<Own, R>) {
@@ -116,6 +129,12 @@ fn hide_dropped<R: Schema>(#[event] _: &Dropped, mut it: Match<Own, R>) {
 
 #[system(optional)]
 fn hide_dropped_list<R: Schema>(#[event] _: &Dropped, mut it: Match<Listed, R>) {
+    let row = it.handle();
+    hide(&mut it.world(), row);
+}
+
+#[system(optional)]
+fn hide_dropped_body<R: Schema>(#[event] _: &Dropped, mut it: Match<Bare, R>) {
     let row = it.handle();
     hide(&mut it.world(), row);
 }

@@ -4,7 +4,7 @@
 //! side of the next one for a wall.
 
 use super::dimension::rapier::dynamics::IntegrationParameters;
-use super::dimension::rapier::geometry::{Collider, ColliderHandle, ColliderSet};
+use super::dimension::rapier::geometry::{BoundingVolume, Collider, ColliderHandle, ColliderSet};
 use super::dimension::rapier::math::Pose;
 use super::dimension::rapier::pipeline::{ContactModificationContext, PairFilterContext};
 use super::dimension::{Vector, each_face};
@@ -200,12 +200,23 @@ impl Seams<'_> {
         }
         let poses = [body.position() * offset, body.next_position() * offset];
         let (thickness, own) = (mover.shape().ccd_thickness(), &context.colliders[block]);
+        let start = mover.shape().compute_aabb(&poses[0]).loosened(self.slack());
         let mut skims = false;
         for collider in [own].into_iter().chain(self.around(block, context.colliders)) {
-            faces(collider, |Face { normal, .. }| {
-                let top = Face { normal, point: furthest(own, own.position(), normal) };
-                let [before, after] = poses.map(|at| -top.height(furthest(mover, &at, -normal)));
-                let allowed = self.slack().min(thickness / 2.0).max(before);
+            faces(collider, |face| {
+                let top = Face { point: furthest(own, own.position(), face.normal), ..face };
+                let [before, after] =
+                    poses.map(|at| -top.height(furthest(mover, &at, -top.normal)));
+                // After a hard landing it is deep in a neighbour. That is no step, if the two are flush.
+                let is_sliding = before.abs() <= self.slack()
+                    || before > 0.0
+                        && !std::ptr::eq(collider, own)
+                        && face.height(top.point) <= tolerance(&self.settings, top.point)
+                        && collider.compute_aabb().intersects(&start);
+                let allowed = match is_sliding {
+                    true => before.max(thickness / 2.0),
+                    false => self.slack().min(thickness / 2.0),
+                };
                 skims |= before <= thickness && after <= allowed;
             });
             if skims {

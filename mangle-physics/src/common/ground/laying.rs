@@ -4,7 +4,7 @@
 //! that meets a watched box. Each of those has a body of its own, since rapier would wake all that rests on a body
 //! whenever the body got a collider. A map that moves has all its pieces, on its body.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::mem::take;
 use std::sync::Arc;
 
@@ -12,46 +12,39 @@ use mangle_core::prelude::*;
 use mangle_transform::ground::{Ground, Piece};
 
 use super::super::dimension::rapier::dynamics::{RigidBodyBuilder, RigidBodyHandle};
-use super::super::dimension::rapier::geometry::{
-    Aabb, ActiveCollisionTypes, BoundingVolume, ColliderHandle,
-};
+use super::super::dimension::rapier::geometry::{Aabb, ActiveCollisionTypes, ColliderHandle};
 use super::super::dimension::rapier::math::Pose;
-use super::super::simulation::{Simulation, sort_once_each};
+use super::super::simulation::Simulation;
 use super::super::sync_colliders::Label;
 use super::tile::Frame;
 use crate::BodyKind;
 
 const EVERYWHERE: [Vec2; 2] = [Vec2::NEG_INFINITY, Vec2::INFINITY];
-/// In metres: how far pieces must reach around a body at rest, and how much further it watches.
-const MARGIN: f32 = 0.25;
-const SPARE: f32 = 0.5;
-/// In metres: the most that a body is expected to be deflected in one step.
-const MOST_DEFLECTION: f32 = 10.0;
 
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Laying {
     /// By the numbers of the maps' records.
-    laid: BTreeMap<usize, Laid>,
+    pub(super) laid: BTreeMap<usize, Laid>,
     /// By the numbers of records. Empty while no fixed map collides.
-    watches: Vec<Option<Aabb>>,
+    pub(super) watches: Vec<Option<Aabb>>,
     /// Pieces that nothing watches are removed when more than this many are laid.
-    limit: usize,
+    pub(super) limit: usize,
 }
 
 #[derive(Clone)]
 #[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
-struct Laid {
+pub(super) struct Laid {
     body: RigidBodyHandle,
-    is_fixed: bool,
+    pub(super) is_fixed: bool,
     /// In the world for a fixed map, and on the body for any other.
-    frame: Frame,
+    pub(super) frame: Frame,
     hash: u64,
     /// The tree of that hash, which only narrows the search for changes.
     #[cfg_attr(feature = "scene", serde(skip))]
-    ground: Option<Arc<Ground>>,
+    pub(super) ground: Option<Arc<Ground>>,
     /// By their hashes, each with its bounds in the map.
-    pieces: BTreeMap<u64, (ColliderHandle, [Vec2; 2])>,
+    pub(super) pieces: BTreeMap<u64, (ColliderHandle, [Vec2; 2])>,
 }
 
 impl Simulation {
@@ -73,18 +66,6 @@ impl Simulation {
         }
         for (number, mut laid) in old {
             self.lift(number, &mut laid, |_, _| true);
-        }
-        self.grounds.laying = laying;
-    }
-
-    /// Lays the pieces around the bodies, once those have their velocities for the step.
-    pub(in super::super) fn watch_maps(&mut self) {
-        let mut laying = take(&mut self.grounds.laying);
-        if laying.laid.values().any(|laid| laid.is_fixed) {
-            self.watch(&mut laying);
-            self.collect(&mut laying);
-        } else {
-            laying.watches.clear();
         }
         self.grounds.laying = laying;
     }
@@ -136,7 +117,12 @@ impl Simulation {
     }
 
     /// Adds the missing pieces in some boxes of the map, in the order of their hashes.
-    fn lay(&mut self, number: usize, laid: &mut Laid, areas: impl Iterator<Item = [Vec2; 2]>) {
+    pub(super) fn lay(
+        &mut self,
+        number: usize,
+        laid: &mut Laid,
+        areas: impl Iterator<Item = [Vec2; 2]>,
+    ) {
         let Some(ground) = &laid.ground else { return };
         let mut missing = BTreeMap::<u64, &Piece>::new();
         for area in areas {
@@ -165,7 +151,12 @@ impl Simulation {
     }
 
     /// Removes the pieces that pass a test of their hash and bounds.
-    fn lift(&mut self, number: usize, laid: &mut Laid, test: impl Fn(u64, [Vec2; 2]) -> bool) {
+    pub(super) fn lift(
+        &mut self,
+        number: usize,
+        laid: &mut Laid,
+        test: impl Fn(u64, [Vec2; 2]) -> bool,
+    ) {
         for (_, (handle, _)) in laid.pieces.extract_if(.., |&hash, it| test(hash, it.1)) {
             // A body that is gone has taken its colliders with it.
             match self.engine.colliders.get(handle).and_then(|it| it.parent()) {
@@ -177,79 +168,6 @@ impl Simulation {
                 None => {}
             }
         }
-    }
-
-    /// Moves the watch of each body that may leave it in this step.
-    fn watch(&mut self, laying: &mut Laying) {
-        let mut numbers = take(&mut self.scratch.stirred);
-        if laying.watches.is_empty() {
-            numbers.extend(0..self.records.len());
-        }
-        laying.watches.resize(self.records.len(), None);
-        let mut moved = Vec::new();
-        for number in
-            numbers.iter().copied().chain(self.scratch.astir.iter().map(|&it| it as usize))
-        {
-            let (reach, watch) = (self.reach(number), &mut laying.watches[number]);
-            let Some((needed, spare)) = reach else {
-                *watch = None;
-                continue;
-            };
-            if watch.is_none_or(|watch| !watch.contains(&needed)) {
-                *watch = Some(needed.loosened(spare));
-                moved.push(number);
-            }
-        }
-        self.scratch.stirred = numbers;
-        sort_once_each(&mut moved);
-        for (&number, laid) in laying.laid.iter_mut().filter(|it| it.1.is_fixed) {
-            let (frame, watches) = (laid.frame, moved.iter().flat_map(|&it| &laying.watches[it]));
-            self.lay(number, laid, watches.map(|it| frame.to_map(it)));
-        }
-    }
-
-    /// The box that a record's colliders may reach in this step, and how much more to watch.
-    fn reach(&self, number: usize) -> Option<(Aabb, f32)> {
-        let (engine, settings) = (&self.engine, &self.engine.integration_parameters);
-        let body = engine.bodies.get(self.records[number].handle)?;
-        let colliders = body.colliders().iter().map(|&it| &engine.colliders[it]);
-        let boxes = colliders.filter(|it| !body.is_fixed() || it.is_sensor()).filter_map(|it| {
-            Some(it.shape().compute_aabb(&(body.position() * it.position_wrt_parent()?)))
-        });
-        let now = boxes.reduce(|a, b| a.merged(&b))?;
-        let (seconds, metre) = (settings.dt, settings.length_unit);
-        let travel = match body.is_dynamic() {
-            true => {
-                let pull = engine.gravity * body.gravity_scale() + body.user_force() / body.mass();
-                (body.linvel() + pull * seconds) * seconds
-            }
-            false => body.next_position().translation - body.translation(),
-        };
-        // A bounce turns the travel in any direction, and a hit passes on up to twice as much.
-        let deflection = (2.0 * travel.length()).min(MOST_DEFLECTION * metre);
-        let swing = (body.angvel().abs() * seconds).min(1.0) * now.extents().length();
-        let swept = now.merged(&Aabb::new(now.mins + travel, now.maxs + travel));
-        let needed = swept.loosened(MARGIN * metre + deflection + swing);
-        (needed.extents().is_finite()).then_some((needed, SPARE * metre + deflection))
-    }
-
-    /// Removes the pieces that nothing watches, once enough have piled up.
-    fn collect(&mut self, laying: &mut Laying) {
-        let count = |laying: &Laying| laying.laid.values().map(|it| it.pieces.len()).sum::<usize>();
-        if count(laying) <= laying.limit {
-            return;
-        }
-        for (watch, record) in laying.watches.iter_mut().zip(&self.records) {
-            watch.take_if(|_| !record.is_in_engine());
-        }
-        for (&number, laid) in laying.laid.iter_mut().filter(|it| it.1.is_fixed) {
-            let mut watched = BTreeSet::new();
-            for (ground, watch) in laid.ground.iter().cycle().zip(laying.watches.iter().flatten()) {
-                ground.each_within(laid.frame.to_map(watch), &mut |it| _ = watched.insert(it.hash));
-            }
-            self.lift(number, laid, |hash, _| !watched.contains(&hash));
-        }
-        laying.limit = 2 * count(laying) + 32;
     }
 }
 

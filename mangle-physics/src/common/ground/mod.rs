@@ -6,11 +6,12 @@
 mod laying;
 mod queries;
 mod tile;
+mod watching;
 
 use std::sync::Arc;
 
 use mangle_core::prelude::*;
-use mangle_transform::ground::{Ground, GroundConnected, GroundLink};
+use mangle_transform::ground::{Ground, GroundConnected, GroundLink, GroundSource};
 
 use self::laying::Laying;
 pub(super) use self::queries::map_outlines;
@@ -34,10 +35,14 @@ pub(super) struct Grounds {
 #[mangle(extra(GroundLink), systems(find_maps_for_queries, find_restored_maps))]
 pub(super) struct GroundPlugin;
 
+fn source<R: Schema>(world: &World<R>) -> Option<GroundSource> {
+    world.extra_of::<GroundLink>()?.0
+}
+
 /// So that a step's queries depend only on the rows, and are the same after a load.
 #[system(stage = PreFixedUpdate)]
 fn find_maps_for_queries<R: Schema>(mut world: World<R>) {
-    if GroundLink::source(&world).is_some() && physics(&mut world).simulation.is_some() {
+    if source(&world).is_some() && physics(&mut world).simulation.is_some() {
         super::resume::resume(&mut world);
         lend(&mut world, find_maps);
     }
@@ -51,10 +56,10 @@ fn find_restored_maps<R: Schema>(#[event] _: &GroundConnected, mut world: World<
 /// Gets the tree of each map that is beside a body. Waits for a map that is still loading, since
 /// bodies would fall through it.
 pub(super) fn find_maps<R: Schema>(world: &mut World<R>, simulation: &mut Simulation) {
-    let Some(source) = GroundLink::source(world) else { return };
+    let Some(source) = source(world) else { return };
     simulation.grounds.maps.clear();
     simulation.grounds.warned.retain(|&row| world.contains(row));
-    for (row, is_asked_for) in (source.rows)(world) {
+    for (row, is_asked_for) in (source.rows)(&world.as_plugin()) {
         let Some(number) = simulation.find(row) else { continue };
         let (record, motion) = (&simulation.records[number], &simulation.motions[number]);
         let is_solid = |it: &Attached| !it.collider.sensor;
@@ -64,8 +69,8 @@ pub(super) fn find_maps<R: Schema>(world: &mut World<R>, simulation: &mut Simula
         if motion.kind.is_none() || motion.is_gone || is_skipped {
             continue;
         }
-        (source.wait)(world, row);
-        match (source.ground)(world, row) {
+        (source.wait)(world.as_plugin(), row);
+        match (source.ground)(&world.as_plugin(), row) {
             Some(_) if is_replaced => {
                 simulation.grounds.warned.push(row);
                 let warning = "it has solid colliders of its own, so its map adds none. Set the \

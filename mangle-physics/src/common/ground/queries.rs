@@ -1,7 +1,7 @@
 //! Finds the pieces of maps for queries and outlines, whether or not rapier has them.
 
 use mangle_core::prelude::*;
-use mangle_transform::ground::{Ground, GroundLink, Piece};
+use mangle_transform::ground::{Ground, Piece};
 
 use super::super::casts::Impact;
 use super::super::collider::Collider;
@@ -108,19 +108,19 @@ pub(in super::super) fn map_outlines<R: Schema>(
     world: &World<R>,
     is_wanted: &mut dyn FnMut(AnyHandle, Vec2) -> bool,
 ) -> Vec<Outline> {
-    let (source, mut lines) = (GroundLink::source(world), Vec::new());
+    let (source, mut lines) = (super::source(world), Vec::new());
     let Some(source) = source else { return lines };
     let has_own = |row| {
         let own = world.iter::<Own>().filter(|it| it.row == row);
         own.flat_map(|it| it.collider.into_iter().chain(it.colliders.into_iter().flatten()))
             .any(|it| !it.sensor)
     };
-    for (row, is_asked_for) in (source.rows)(world) {
+    for (row, is_asked_for) in world.read_as_plugin(source.rows) {
         if let Some(body) = world.peek::<Bodied>(row).map(|it| it.body.kind)
             && (is_asked_for || !has_own(row))
             && let Some(placed) = world.peek::<Placed>(row)
             && let Some(frame) = Frame::of(placed.transform.world().to_affine())
-            && let Some(ground) = (source.ground)(world, row)
+            && let Some(ground) = world.read_as_plugin(|world| (source.ground)(world, row))
         {
             ground.each_within(ground.bounds, &mut |piece| {
                 let middle = piece.bounds[0].midpoint(piece.bounds[1]);

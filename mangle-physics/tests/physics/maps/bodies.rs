@@ -23,7 +23,7 @@ fn a_box_lands_on_a_map_and_both_hear_of_it_with_the_tags() {
     assert_eq!((physics(&game).body_count(), physics(&game).collider_count()), (1, 1));
 }
 
-/// How far a slippery box gets in two seconds.
+/// How far a slippery box gets in two seconds, and the least speed that a step leaves it.
 fn walk(map: Map, metre: f32, speed: f32) -> (f32, f32) {
     let (mut game, _) = game_of(map);
     let settings = game.extra_of_mut::<Physics2d>().unwrap();
@@ -34,10 +34,9 @@ fn walk(map: Map, metre: f32, speed: f32) -> (f32, f32) {
     run(&mut game, 10);
     let mut slowest = speed;
     for _ in 0..120 {
-        let before = position(&game, walker).x;
         game.get_mut(walker).unwrap().body.velocity.x = speed;
         run(&mut game, 1);
-        slowest = slowest.min((position(&game, walker).x - before) * 60.0);
+        slowest = slowest.min(game.get(walker).unwrap().body.velocity.x);
     }
     (position(&game, walker).x - 8.0, slowest)
 }
@@ -162,7 +161,8 @@ fn a_map_needs_a_body_and_gives_way_to_the_rows_own_colliders() {
     };
     assert!(!collides(&mut game));
     *game.get_mut(row).unwrap().2 = Some(Body2d::fixed());
-    let warnings = crate::warnings::during(|| assert!(!collides(&mut game)));
+    let mut warnings = crate::warnings::during(|| assert!(!collides(&mut game)));
+    warnings.retain(|it| !it.contains("tiles.png"));
     assert!(matches!(&warnings[..], [only] if only.contains("`collides`")), "{warnings:?}");
     game.get_mut(row).unwrap().1.collides = Some(true);
     assert!(collides(&mut game));

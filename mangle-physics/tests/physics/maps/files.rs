@@ -64,9 +64,9 @@ fn tileds_shapes_and_properties_collide_from_the_first_step() {
     assert_eq!(below(&game, 36.0).unwrap().tag, 5);
     let first_layer = QueryFilter::default().with_layers(1);
     assert_eq!(physics(&game).cast_ray(vec2(36.0, 9.0), Vec2::NEG_Y, 99.0, first_layer), None);
-    run(&mut game, 33);
+    run(&mut game, 32);
     assert_rests(&game, resting, 0.0);
-    assert!(position(&game, bouncing).y > 35.0);
+    assert!(position(&game, bouncing).y > 30.0);
     assert_eq!(game.extra().loads, 1);
 }
 

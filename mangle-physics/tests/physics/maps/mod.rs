@@ -1,6 +1,7 @@
 //! Tilemaps beside bodies.
 
 mod bodies;
+mod characters;
 mod files;
 mod model;
 mod saves;
@@ -33,6 +34,9 @@ struct Thing {
     collider: Collider2d,
 }
 
+#[derive(Mangle, Clone, Serialize, Deserialize)]
+struct Hero(Transform2d, Character2d, Collider2d);
+
 #[derive(Mangle, Default)]
 #[mangle(transient)]
 struct Log {
@@ -52,7 +56,7 @@ fn count_loads(#[event] _: &MapLoaded, _: &Tilemap, #[extra] log: &mut Log) {
 
 /// Physics comes first, so it also hears `Restored` before the maps do.
 #[derive(Schema)]
-#[mangle(types(Level, Stage, Walled, Thing), extra(Log), systems(hear, count_loads))]
+#[mangle(types(Level, Stage, Walled, Thing, Hero), extra(Log), systems(hear, count_loads))]
 #[mangle(plugins(Physics2dPlugin, RenderPlugin))]
 struct Game;
 
