@@ -66,6 +66,18 @@ impl<'a, R: Schema> World<'a, R> {
         self.0.writer()
     }
 
+    /// The world as a system of the plugin `P` gets it, for code that can't be generic over `R`.
+    #[doc(hidden)]
+    pub fn as_plugin<P: Schema>(&mut self) -> World<'_, P> {
+        World(self.0.as_schema())
+    }
+
+    /// The same for reading.
+    #[doc(hidden)]
+    pub fn read_as_plugin<P: Schema, T>(&self, read: impl FnOnce(&World<'_, P>) -> T) -> T {
+        self.0.read_as(read)
+    }
+
     lookup_methods!();
     lender_methods!();
     queue_methods!(state());

@@ -5,6 +5,7 @@
 //! walk or of handles.
 
 pub(super) mod body;
+pub(super) mod character;
 pub(super) mod collider;
 pub(super) mod collision;
 pub(super) mod geometry;
@@ -16,8 +17,11 @@ pub(super) mod queries;
 
 mod casts;
 mod compare;
+mod controller;
 mod fields;
+mod hooks;
 mod interpolation;
+mod neighbours;
 mod parts;
 mod pieces;
 mod place;
@@ -27,6 +31,7 @@ mod row_outlines;
 mod rows;
 #[cfg(feature = "scene")]
 mod save;
+mod seams;
 mod separation;
 mod settings;
 mod simulation;
@@ -36,5 +41,16 @@ mod sync_joints;
 mod touches;
 mod unsaved;
 mod write_back;
+
+either_item! {
+    mod ground;
+    #[path = "no_ground.rs"]
+    mod ground;
+}
+// rustfmt doesn't look into macros.
+#[cfg(false)]
+mod ground;
+#[cfg(false)]
+mod no_ground;
 
 use super::dimension;

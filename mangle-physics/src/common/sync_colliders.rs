@@ -8,10 +8,12 @@ use super::dimension::rapier::geometry::{
     self, ActiveCollisionTypes, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
     InteractionTestMode, SharedShape,
 };
-use super::dimension::rapier::pipeline::ActiveEvents;
+use super::dimension::rapier::pipeline::{ActiveEvents, ActiveHooks};
 use super::dimension::{self, Affine, DIMENSIONS, Vector};
+use super::hooks::ONE_WAY_HOOKS;
 use super::parts::Within;
 use super::place::{Place, is_collapsed, is_near};
+use super::record::Motion;
 use super::simulation::{Simulation, sort_once_each};
 use crate::BodyKind;
 use crate::check;
@@ -56,16 +58,35 @@ pub(super) struct Label {
     pub(super) tag: u32,
     /// rapier's own flag is also set on those that have no body.
     pub(super) is_sensor: bool,
+    pub(super) is_one_way: bool,
+    pub(super) is_character: bool,
 }
 
 impl Label {
+    /// Marks rapier's copy of a map's piece. Queries find the piece in the map instead.
+    pub(super) const TILE: u128 = 1 << 127;
+
+    pub(super) fn is_tile(collider: &geometry::Collider) -> bool {
+        collider.user_data & Self::TILE != 0
+    }
+
     pub(super) fn of(collider: &geometry::Collider) -> Self {
         let bits = collider.user_data;
-        Self { record: bits as u32 as usize, tag: (bits >> 32) as u32, is_sensor: bits >> 64 != 0 }
+        let [is_sensor, is_one_way, is_character] = [64, 65, 66].map(|bit| bits >> bit & 1 != 0);
+        Self {
+            record: bits as u32 as usize,
+            tag: (bits >> 32) as u32,
+            is_sensor,
+            is_one_way,
+            is_character,
+        }
     }
 
     fn bits(self) -> u128 {
-        self.record as u128 | u128::from(self.tag) << 32 | u128::from(self.is_sensor) << 64
+        let switches = u128::from(self.is_sensor)
+            | u128::from(self.is_one_way) << 1
+            | u128::from(self.is_character) << 2;
+        self.record as u128 | u128::from(self.tag) << 32 | switches << 64
     }
 }
 
@@ -167,6 +188,7 @@ impl Simulation {
                         let before = old[index].take().expect("it is what moves");
                         (handle, scale) = (before.handle, before.scale);
                         self.engine.colliders[handle].set_position_wrt_parent(place.pose());
+                        self.scratch.placed.push(handle);
                         self.scratch.reshaped.push(number);
                     }
                     Plan::Build(place, shape) => {
@@ -191,6 +213,7 @@ impl Simulation {
         for (index, built) in inserted {
             let body = self.records[number].handle;
             new[index].handle = self.engine.insert_collider(built, Some(body));
+            self.scratch.placed.push(new[index].handle);
             self.scratch.reshaped.push(number);
         }
         Ok(new)
@@ -236,11 +259,17 @@ impl Simulation {
         }
     }
 
-    fn build(&self, record: usize, collider: &Collider, shape: SharedShape) -> ColliderBuilder {
-        let kind = self.motions[record].kind;
+    pub(super) fn build(
+        &self,
+        record: usize,
+        collider: &Collider,
+        shape: SharedShape,
+    ) -> ColliderBuilder {
+        let Motion { kind, is_character, .. } = self.motions[record];
         let [layers, mask] = [collider.layers, collider.mask].map(Group::from_bits_retain);
+        let Collider { tag, sensor: is_sensor, one_way: is_one_way, .. } = *collider;
         let builder = ColliderBuilder::new(shape)
-            .user_data(Label { record, tag: collider.tag, is_sensor: collider.sensor }.bits())
+            .user_data(Label { record, tag, is_sensor, is_one_way, is_character }.bits())
             .collision_groups(InteractionGroups::new(layers, mask, InteractionTestMode::And));
         if collider.sensor || kind.is_none() {
             return builder
@@ -254,7 +283,12 @@ impl Simulation {
             Some(mass) => builder.mass(mass),
             None => builder.density(collider.density / metre.powi(DIMENSIONS)),
         };
+        let mut hooks = if is_one_way { ONE_WAY_HOOKS } else { ActiveHooks::empty() };
+        if is_character {
+            hooks |= ActiveHooks::FILTER_CONTACT_PAIRS;
+        }
         builder
+            .active_hooks(hooks)
             .friction(collider.friction)
             .friction_combine_rule(CoefficientCombineRule::GeometricMean)
             .restitution(collider.restitution)
@@ -269,6 +303,7 @@ impl Simulation {
     pub(super) fn weigh(&mut self) {
         let mut reshaped = std::mem::take(&mut self.scratch.reshaped);
         sort_once_each(&mut reshaped);
+        self.scratch.stirred.extend(&reshaped);
         for number in reshaped.drain(..) {
             let (motion, engine) = (&mut self.motions[number], &mut *self.engine);
             if !motion.is_dynamic() {

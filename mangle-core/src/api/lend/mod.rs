@@ -22,6 +22,7 @@ use super::any_registry::AnyRegistry;
 use super::iter::Iter;
 use super::registry::Registry;
 use super::signature::{ReadOnly, Signature};
+use super::world::World;
 use crate::api::schema::Schema;
 use crate::error::Error;
 use crate::events::posts::{AnyEvent, Direction};
@@ -294,6 +295,16 @@ impl<'a, R: Schema> Reader<'a, R> {
 impl<'a, R: Schema> Writer<'a, R> {
     pub(crate) fn new(state: &'a mut State) -> Self {
         Self(View::new(state))
+    }
+
+    /// The same access through another schema.
+    pub(crate) fn as_schema<P: Schema>(&mut self) -> Writer<'_, P> {
+        Writer(View::new(self.0.state))
+    }
+
+    /// Lends a shared `World` of another schema, which can only read.
+    pub(crate) fn read_as<P: Schema, T>(&self, read: impl FnOnce(&World<'_, P>) -> T) -> T {
+        read(&World(Writer(View::new(self.0.state))))
     }
 
     /// # Safety

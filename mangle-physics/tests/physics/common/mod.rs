@@ -11,9 +11,11 @@ mod families;
 mod fields;
 mod joints;
 mod model;
+mod one_way;
 mod queries;
 mod sandbox;
 mod saves;
+mod seams;
 mod sizeless;
 mod transient;
 
