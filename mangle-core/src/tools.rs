@@ -1,10 +1,12 @@
-//! What an editor needs from the core, and a game doesn't.
+//! What an editor or an importer needs from the core, and a game doesn't.
 
 use crate::api::any_registry::AnyRegistry;
 #[cfg(feature = "scene")]
 pub use crate::data::save::rebuild::{check_saved_types, load_after_rebuild, run_init_stages};
 #[cfg(feature = "scene")]
 pub use crate::data::scene::{FieldEdit, SceneChange, SceneDraft, SceneEdit};
+#[cfg(feature = "scene")]
+pub use crate::data::scene::{RowBatch, RowDraft, RowField};
 pub use crate::model::type_info::without_paths;
 use crate::run::stage::Stage;
 

@@ -178,6 +178,12 @@ impl Table {
         self.write_slots(|slots| slots.mark_live_dropping(handle))
     }
 
+    /// The handle that the queue will give a row after `earlier` other new rows.
+    #[cfg(feature = "scene")]
+    pub(crate) fn predict(&self, earlier: usize) -> RawHandle {
+        self.read_slots(|slots| slots.predict(earlier))
+    }
+
     /// Borrows the slots unchecked: a `RefCell` would slow down look-ups, appends and drops.
     #[inline(always)]
     fn read_slots<T>(&self, read: impl FnOnce(&Slots) -> T) -> T {

@@ -118,7 +118,7 @@ impl Defaults {
     }
 
     /// The default of the type with this [`type_name`].
-    pub(super) fn of(&self, name: &str) -> Option<Value> {
+    pub(crate) fn of(&self, name: &str) -> Option<Value> {
         let by_name = self.by_name.get_or_init(|| {
             let all = COMMON.iter().copied().chain((self.list)());
             all.map(|default| ((default.type_name)(), default)).collect()

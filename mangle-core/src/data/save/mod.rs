@@ -9,7 +9,7 @@ mod saving;
 mod sections;
 mod source;
 mod stream;
-mod types;
+pub(super) mod types;
 mod vacant_slots;
 mod value_reader;
 

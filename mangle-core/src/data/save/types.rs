@@ -75,7 +75,7 @@ pub(super) fn declared_version(model: &Model) -> Option<u32> {
 }
 
 /// The default values of the rows, the extra data, and the types of their fields at any depth.
-fn all_defaults(model: &Model) -> Vec<DefaultValue> {
+pub(in crate::data) fn all_defaults(model: &Model) -> Vec<DefaultValue> {
     let rows = model.tables.iter().map(|table| (table.description.get(), &table.vtable));
     let extras = model.declared_extras().into_iter().map(|it| (it.description.get(), &it.vtable));
     let (mut stack, vtables): (Vec<_>, Vec<&TypeVtable>) = rows.chain(extras).unzip();

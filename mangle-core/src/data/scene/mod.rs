@@ -4,6 +4,7 @@
 //! flattens the objects into a list with their overrides applied (`expand`). Loading then
 //! deserializes each object (`de`), and adds the rows only if all succeed (`load`).
 
+mod batch;
 mod de;
 mod draft;
 mod error;
@@ -24,6 +25,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use self::batch::{RowBatch, RowDraft, RowField};
 pub use self::draft::{FieldEdit, SceneChange, SceneDraft, SceneEdit};
 use self::expand::Expanded;
 use self::files::read_files;

@@ -40,7 +40,7 @@ impl<'a> TypeNames<'a> {
     }
 
     /// The tables that `spelling` can mean. It may shorten a type's path and omit its arguments.
-    fn candidates(&self, spelling: &str) -> Vec<usize> {
+    pub(super) fn candidates(&self, spelling: &str) -> Vec<usize> {
         let (path, arguments) = split(spelling);
         let path = format!("::{}", path.trim());
         let fits = |ty: &NamedType| {

@@ -12,7 +12,7 @@ use self::blank::Search;
 pub(super) use self::tracer::Trace;
 use super::erased::{Build, build, read_from};
 use super::reader::Reader;
-use super::{ReadContext, Step, Value, ValueError};
+use super::{Defaults, ReadContext, Step, Value, ValueError};
 use crate::handle::{AnyHandle, RawHandle};
 
 const NO_SUCH_PLACE: &str = "its type has no such place";
@@ -132,6 +132,25 @@ impl ValueType {
             }
             _ => Err(ValueError::new(NO_SUCH_PLACE)),
         })
+    }
+
+    pub(crate) fn accepts(&self, value: &Value) -> bool {
+        self.try_value(value).is_ok()
+    }
+
+    /// Whether this is a type of its own, unlike the fields of a struct variant or a tuple variant.
+    pub(crate) fn is_named_type(&self) -> bool {
+        self.trace(None).rust_type.get().is_some()
+    }
+
+    /// A field's value in the `Default` of its struct, or else the `Default` of its own type.
+    pub(crate) fn default(&self, defaults: &Defaults) -> Option<Value> {
+        let trace = self.trace(None);
+        let in_owner = || match self.path.last()? {
+            (Step::Field(name), _) => defaults.of(trace.owner.get()?)?.remove(name),
+            _ => None,
+        };
+        in_owner().or_else(|| defaults.of(trace.rust_type.get()?))
     }
 
     fn inner(&self, step: Step) -> Self {

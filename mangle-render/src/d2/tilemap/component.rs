@@ -47,7 +47,9 @@ pub struct Tilemap {
     pub draws_background: bool,
     pub(super) source: MapSource,
     /// The row that was last sent [`MapLoaded`]. A clone in another row gets its own event.
-    announced_to: Option<AnyHandle>,
+    pub(super) announced_to: Option<AnyHandle>,
+    #[cfg(feature = "scene")]
+    pub(super) spawning: super::spawn::Spawning,
     /// The elapsed time, for animated tiles.
     pub(super) seconds: f64,
 }
@@ -94,6 +96,8 @@ impl Tilemap {
             draws_background: true,
             source,
             announced_to: None,
+            #[cfg(feature = "scene")]
+            spawning: Default::default(),
             seconds: 0.0,
         }
     }
@@ -197,7 +201,7 @@ impl Tilemap {
 
     /// A tilemap loaded from a save lacks its file. This waits for the asset and applies the saved
     /// edits, without posting [`MapLoaded`]. Returns whether the map was rebuilt.
-    fn reattach(&mut self, assets: &Assets) -> bool {
+    pub(super) fn reattach(&mut self, assets: &Assets) -> bool {
         let source = &mut self.source;
         let is_needed =
             source.whole_file.is_none() && (self.announced_to.is_some() || source.map.is_some());
@@ -235,6 +239,10 @@ impl Default for Tilemap {
 /// Compares the maps and drawing options, but not the animation time.
 impl PartialEq for Tilemap {
     fn eq(&self, other: &Self) -> bool {
+        #[cfg(feature = "scene")]
+        if self.spawns_objects() != other.spawns_objects() {
+            return false;
+        }
         let options = |it: &Self| (it.color, it.filter, it.draws_objects, it.draws_background);
         options(self) == options(other) && self.source == other.source
     }
@@ -266,6 +274,9 @@ pub(super) fn follow_map<R: Schema>(
     let is_needed = tilemap.sync_with_file(assets) || !was_announced;
     if is_needed && let Some(map) = tilemap.source.map.clone() {
         tilemap.announced_to = Some(row);
-        cx.post_to(row, MapLoaded { map, is_reload: was_announced });
+        let loaded = MapLoaded { map, is_reload: was_announced };
+        #[cfg(feature = "scene")]
+        let Some(loaded) = tilemap.spawning.hold_back(loaded, cx.shape().is_row()) else { return };
+        cx.post_to(row, loaded);
     }
 }

@@ -15,10 +15,13 @@ mod level;
 mod lookup;
 mod map;
 mod object;
+mod origin;
 mod outlines;
 mod properties;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 mod reading;
+#[cfg(feature = "scene")]
+mod spawn;
 #[cfg(feature = "scene")]
 mod stored_tiles;
 mod tile;
@@ -46,6 +49,8 @@ use super::drawables::draw_each;
 #[mangle(plugin, plugins(crate::canvas::plugin::CanvasPlugin))]
 #[mangle(systems(follow_map, animate_tiles, draw_each::<Tilemap>))]
 #[cfg_attr(feature = "scene", mangle(systems(component::resume_map)))]
+#[cfg_attr(feature = "scene", mangle(systems(spawn::spawn_objects, spawn::resume_objects)))]
+#[cfg_attr(feature = "scene", mangle(plugins(spawn::SpawnPlugin)))]
 pub(crate) struct TilemapPlugin;
 
 #[system(optional, stage = PostUpdate)]

@@ -3,6 +3,7 @@
 use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
+use super::origin::Origin;
 use super::{Properties, Tile};
 use crate::base::{Anchor, Rect};
 
@@ -47,6 +48,8 @@ pub struct MapObject {
     pub opacity: f32,
     /// Custom properties.
     pub properties: Properties,
+    #[cfg_attr(feature = "scene", serde(skip))]
+    pub(super) origin: Origin,
 }
 
 /// The outline of a [`MapObject`].
@@ -117,6 +120,7 @@ impl MapObject {
             visible: true,
             opacity: 1.0,
             properties: Properties::default(),
+            origin: Origin::default(),
         }
     }
 

@@ -9,7 +9,7 @@ mod entries;
 mod fields;
 mod group;
 mod naming;
-mod notation;
+pub(super) mod notation;
 mod rewrite;
 mod row;
 mod splice;

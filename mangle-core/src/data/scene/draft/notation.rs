@@ -145,12 +145,12 @@ pub(super) fn item_text(key: Key, value: &Value, namer: HandleNamer) -> Result<S
 }
 
 /// RON needs a raw identifier for a name such as `max-speed`.
-fn identifier(name: &str) -> String {
+pub(in crate::data::scene) fn identifier(name: &str) -> String {
     let is_plain = name.chars().all(|it| it == '_' || it.is_alphanumeric());
     if is_plain { name.to_owned() } else { format!("r#{name}") }
 }
 
-pub(super) fn quoted(text: &str) -> String {
+pub(in crate::data::scene) fn quoted(text: &str) -> String {
     ron::to_string(text).expect("any string can be written")
 }
 

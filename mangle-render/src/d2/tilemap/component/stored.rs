@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Map, MapSource, Tilemap};
 use crate::base::{Color, Filter};
 use crate::d2::tilemap::edits::Edit;
+use crate::d2::tilemap::spawn::Spawning;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Tilemap", default, deny_unknown_fields)]
@@ -26,6 +27,7 @@ pub(super) struct StoredTilemap {
     filter: Filter,
     draws_objects: bool,
     draws_background: bool,
+    spawns_objects: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     announced_to: Option<AnyHandle>,
     #[serde(skip_serializing_if = "crate::base::serialization::is_default")]
@@ -40,6 +42,7 @@ impl Default for StoredTilemap {
 
 impl From<Tilemap> for StoredTilemap {
     fn from(tilemap: Tilemap) -> Self {
+        let spawns_objects = tilemap.spawns_objects();
         let source = tilemap.source;
         let (map, edits) = match source.edits().filter(|it| it.is_empty() || !source.is_generated) {
             Some(edits) => (None, edits),
@@ -54,6 +57,7 @@ impl From<Tilemap> for StoredTilemap {
             filter: tilemap.filter,
             draws_objects: tilemap.draws_objects,
             draws_background: tilemap.draws_background,
+            spawns_objects,
             announced_to: tilemap.announced_to,
             seconds: tilemap.seconds,
         }
@@ -77,6 +81,16 @@ impl TryFrom<StoredTilemap> for Tilemap {
             (None, None) => Self::default().source,
         };
         let source = MapSource { level: stored.level, ..source };
-        Ok(Self { color, filter, draws_objects, draws_background, source, announced_to, seconds })
+        let spawning = Spawning::new(stored.spawns_objects);
+        Ok(Self {
+            color,
+            filter,
+            draws_objects,
+            draws_background,
+            source,
+            announced_to,
+            spawning,
+            seconds,
+        })
     }
 }

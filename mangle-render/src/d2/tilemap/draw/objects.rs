@@ -15,6 +15,10 @@ impl LayerPainter<'_> {
         let layer_color = self.color;
         for object in layer.objects.iter().filter(|object| object.visible) {
             let Some(tile) = object.tile else { continue };
+            #[cfg(feature = "scene")]
+            if self.tilemap.spawning.hides(self.map, object) {
+                continue;
+            }
             self.color = faded(layer_color, object.opacity);
             let stretched = (object.fit == TileFit::Stretch).then_some(object.size);
             if let Some(quad) = self.quad(tile, stretched) {

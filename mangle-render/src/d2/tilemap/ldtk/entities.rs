@@ -58,6 +58,7 @@ impl Reader<'_> {
             fit: kind.fit,
             opacity: kind.opacity,
             properties,
+            origin: from.origin(),
             ..MapObject::new(shape, position)
         }))
     }

@@ -82,7 +82,7 @@ impl Reader<'_> {
         text: &str,
         read: impl FnOnce(&mut Self, &Object) -> Result<T>,
     ) -> Result<T> {
-        let document = Document::new(text);
+        let document = Document::new(path, text);
         let outcome = match self.budget.bytes.spend(text.len()) {
             Ok(()) => read(self, &document.root()?),
             Err(cause) => Err(LdtkError::At { offset: 0, cause }),

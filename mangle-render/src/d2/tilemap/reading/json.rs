@@ -11,12 +11,15 @@ use serde_json::value::RawValue;
 
 use super::excerpt;
 use super::limits::MAX_NUMBER;
+use crate::d2::tilemap::origin::Origins;
 
 /// A file's text, and the flaws that were found in it.
 pub(in crate::d2::tilemap) struct Document<'a> {
     pub(in crate::d2::tilemap) text: &'a str,
     /// By message, the byte at which each flaw was first found.
     flaws: RefCell<BTreeMap<String, usize>>,
+    #[cfg_attr(not(feature = "ldtk"), expect(dead_code))]
+    origins: Origins,
 }
 
 /// A JSON object, whose members are parsed when they are asked for.
@@ -27,8 +30,8 @@ pub(in crate::d2::tilemap) struct Object<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub(in crate::d2::tilemap) fn new(text: &'a str) -> Self {
-        Self { text, flaws: RefCell::default() }
+    pub(in crate::d2::tilemap) fn new(path: &str, text: &'a str) -> Self {
+        Self { text, flaws: RefCell::default(), origins: Origins::new(path) }
     }
 
     /// Checks the syntax of the whole text.
@@ -60,6 +63,11 @@ impl<'a> Document<'a> {
 impl<'a> Object<'a> {
     pub(in crate::d2::tilemap) fn warn(&self, flaw: impl Display) {
         self.document.warn(self.offset, flaw);
+    }
+
+    #[cfg(feature = "ldtk")]
+    pub(in crate::d2::tilemap) fn origin(&self) -> crate::d2::tilemap::origin::Origin {
+        self.document.origins.at(self.document.text, self.offset)
     }
 
     /// A member, unless it is missing or null. One of another type is ignored, with a warning.

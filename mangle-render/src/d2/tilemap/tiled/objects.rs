@@ -11,6 +11,7 @@ use super::error::Result;
 use super::reader::Reader;
 use super::tilesets::{Gids, Sheet};
 use crate::d2::tilemap::cell_shape::flip_y;
+use crate::d2::tilemap::origin::Origin;
 use crate::d2::tilemap::{MapObject, ObjectShape};
 
 /// An object as its file has it, before it is placed in a map.
@@ -56,7 +57,9 @@ impl Reader<'_> {
         }
         object.properties.0.extend(self.properties(from)?.0);
         let rotation = self.number(from, "rotation").map(|degrees| 0.0 - degrees.to_radians());
+        let template = object.origin.place.take().map(|(file, _)| file);
         let object = MapObject {
+            origin: Origin { template, ..self.origin(from) },
             id: self.id(from, "id").unwrap_or(0),
             name: from.get("name").map_or(object.name, str::to_owned),
             class: from.class().unwrap_or(object.class),

@@ -15,6 +15,7 @@ use super::tilesets::Sheet;
 use super::{json, xml};
 use crate::base::{Color, Image};
 use crate::d2::tilemap::embedded::EmbeddedImage;
+use crate::d2::tilemap::origin::{Origin, Origins};
 use crate::d2::tilemap::reading::limits::{Budget, MAX_PATH, Quota};
 use crate::d2::tilemap::reading::{Flaws, image_size, line};
 
@@ -35,6 +36,7 @@ pub(super) struct Reader<'a> {
 struct File {
     path: String,
     text: Rc<str>,
+    origins: Origins,
 }
 
 /// The files of one kind, by asset path.
@@ -94,7 +96,7 @@ impl<'a> Reader<'a> {
         let text = decode_text(bytes).map_err(|error| named(error.into()))?;
         let text: Rc<str> = text.replace("\r\n", "\n").into();
         let parse = if text.trim_start().starts_with('{') { json::parse } else { xml::parse };
-        self.files.push(File { path, text: text.clone() });
+        self.files.push(File { origins: Origins::new(&path), path, text: text.clone() });
         let outcome = parse(&text, root, &mut self.budget.elements).and_then(|element| {
             self.warn_of_unknown(&element);
             read(self, &element).map_err(|error| error.at(element.offset))
@@ -187,7 +189,7 @@ impl<'a> Reader<'a> {
 
     /// Tells of a flaw, unless the same one was found before.
     pub(super) fn warn(&mut self, element: &Element, flaw: impl Display) {
-        let File { path, text } = self.files.last().expect("a file is being read");
+        let File { path, text, .. } = self.files.last().expect("a file is being read");
         self.flaws.warn(self.loader, (path, text, element.offset), flaw);
     }
 
@@ -205,6 +207,10 @@ impl<'a> Reader<'a> {
                 }
             }
         }
+    }
+
+    pub(super) fn origin(&self, element: &Element) -> Origin {
+        self.file().origins.at(&self.file().text, element.offset)
     }
 
     fn file(&self) -> &File {

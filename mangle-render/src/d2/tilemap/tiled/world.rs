@@ -19,7 +19,7 @@ impl Reader<'_> {
     pub(super) fn world(mut self, text: &str) -> Result<Map> {
         self.budget = Budget::WORLD;
         self.budget.bytes.spend(text.len())?;
-        let document = Document::new(text);
+        let document = Document::new(self.loader.path(), text);
         let root = document.root()?;
         let (mut map, mut levels) = (Map::new(Vec2::splat(16.0)), Vec::new());
         for entry in root.objects("maps") {

@@ -1,0 +1,88 @@
+//! Finds where each of a row's fields, as systems see them, is in the row's serde form.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use super::field_type::FieldType;
+use crate::data::catalogue::NamedType;
+use crate::value::{ValueForm, ValueType};
+
+/// A field of a row type, with `compose` flattened.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RowField {
+    /// The name that the field is declared with.
+    pub name: &'static str,
+    /// The path that a [`RowDraft`](super::RowDraft) takes for it.
+    pub path: String,
+    /// The field's type, inside any `Option`.
+    pub ty: ValueType,
+}
+
+pub(super) struct RowType {
+    pub(super) root: Rc<FieldType>,
+    /// The fields that serde reads.
+    pub(super) fields: Rc<[RowField]>,
+}
+
+impl RowType {
+    pub(super) fn new(row: &NamedType) -> Self {
+        let make = row.vtable.read.expect("the batch has checked the type");
+        let root = Rc::new(FieldType::root(ValueType::new(make)));
+        let fields = row.paths.iter().zip(&row.codecs).filter_map(|(declared, codec)| {
+            let wanted = FieldType::root(ValueType::new(codec.make?));
+            wanted.default.get_or_init(|| codec.default?.value());
+            let path = Search { row, wanted: &wanted }.path(&root, declared)?.join(".");
+            Some(RowField { name: declared.last().unwrap_or(&""), path, ty: wanted.ty })
+        });
+        Self { fields: fields.collect(), root }
+    }
+
+    /// Puts the names of `compose` fields before a path that skips them.
+    pub(super) fn full_path<'a>(&self, path: &'a str) -> Cow<'a, str> {
+        let (first, rest) = path.split_at(path.find('.').unwrap_or(path.len()));
+        let is_own = match self.root.form() {
+            ValueForm::Struct(names) => names.contains(&first),
+            _ => first.starts_with(|it: char| it.is_ascii_digit()),
+        };
+        let mut found = self.fields.iter().filter(|field| !is_own && field.name == first);
+        match (found.next(), found.next()) {
+            (Some(field), None) => format!("{}{rest}", field.path).into(),
+            _ => path.into(),
+        }
+    }
+}
+
+struct Search<'a> {
+    row: &'a NamedType,
+    wanted: &'a FieldType,
+}
+
+impl Search<'_> {
+    /// The serde names of the `declared` steps. `None` if serde skips the field.
+    fn path(&self, from: &FieldType, declared: &[&'static str]) -> Option<Vec<&'static str>> {
+        let Some((&step, rest)) = declared.split_first() else {
+            let describe = |it: &FieldType| (it.form(), it.ty.name().map(str::to_owned));
+            return (describe(from) == describe(self.wanted)).then(Vec::new);
+        };
+        let through = |key| Some([vec![key], self.path(&from.child(key), rest)?].concat());
+        // A newtype, a transparent struct and a flattened field have no step of their own.
+        let inside = || self.path(from, rest);
+        match from.form() {
+            ValueForm::Struct(names) if names.contains(&step) => through(step),
+            ValueForm::Struct(names) => inside().or_else(|| {
+                let is_renamed = |name: &_| !self.row.paths.iter().any(|path| path.contains(name));
+                names.iter().copied().filter(is_renamed).find_map(through)
+            }),
+            ValueForm::Tuple(_) if from.key(step).is_ok() => through(step).or_else(inside),
+            ValueForm::Any if from.child(step).form() != ValueForm::Any => through(step),
+            // serde hides the types under `flatten`.
+            ValueForm::Any if rest.is_empty() => {
+                let child = from.add_child(step, self.wanted.declared.clone());
+                child.default.get_or_init(|| self.wanted.default.get()?.clone());
+                Some(vec![step])
+            }
+            _ => inside(),
+        }
+    }
+}
