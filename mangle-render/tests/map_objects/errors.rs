@@ -1,7 +1,7 @@
 //! A bad object is reported with its place, and costs what it would in a scene.
 
 use crate::game::*;
-use crate::support::logs::logged;
+use crate::logs::logged;
 
 #[track_caller]
 fn error(objects: &str) -> String {
@@ -69,6 +69,18 @@ fn a_class_that_nearly_names_a_type_warns_once() {
 }
 
 #[test]
+fn a_tiles_property_that_nearly_names_a_field_warns_once() {
+    let folder = Folder::new("");
+    folder.write(MAP, &tmx(&r#"<object gid="2"/>"#.repeat(2)).replace("worth", "Worth"));
+    let ((game, _), lines) = logged(|| folder.game());
+    let cause = "its tile's property is ignored: there is no field `Worth`; did you mean `worth`?";
+    assert_eq!(
+        (lines, worths(&game)),
+        (vec![format!("maps/1.tmx:4: `Coin` 0: {cause}")], vec![0, 0])
+    );
+}
+
+#[test]
 fn a_bad_reload_keeps_the_last_good_rows() {
     let folder = Folder::new(&coins([1, 2]));
     let (mut game, level) = folder.game();
@@ -82,12 +94,9 @@ fn a_bad_reload_keeps_the_last_good_rows() {
 #[test]
 fn a_map_that_spawns_itself_stops() {
     let inner = object(1, "Level", &["tilemap=(asset: \"maps/1.tmx\", spawns_objects: true)"]);
-    let (mut game, _) = Folder::new("").game_of(Tilemap::default());
     let folder = Folder::new(&inner.repeat(2));
-    let (_, lines) = logged(|| {
-        game = folder.game().0;
-        (0..4).for_each(|_| step(&mut game));
-    });
+    let (mut game, _) = folder.game();
+    let (_, lines) = logged(|| (0..4).for_each(|_| step(&mut game)));
     assert_eq!(game.len::<Level>(), 3);
     assert_eq!(lines, ["maps/1.tmx: one of the map's objects spawns the same map again"; 2]);
 }

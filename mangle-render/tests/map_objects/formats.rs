@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::game::*;
-use crate::support::logs::logged;
+use crate::logs::logged;
 
 #[test]
 fn a_template_gives_its_class_and_properties_and_is_named_in_errors() {
@@ -107,7 +107,9 @@ fn ldtks_entities_are_spawned() {
 fn a_scene_asks_for_spawning() {
     let folder = Folder::new(&coins([1, 2]));
     for (field, expected) in [("", 0), ("spawns_objects: true", 2)] {
-        let text = format!("(version: 1, objects: [Backdrop(tilemap: (asset: {MAP:?}, {field}))])");
+        let text = format!(
+            "(version: 1, objects: [Backdrop(transform: (), tilemap: (asset: {MAP:?}, {field}))])"
+        );
         let mut game = folder.empty_game();
         game.load_scene(&Scene::parse("level.ron", &text).unwrap()).unwrap();
         step(&mut game);

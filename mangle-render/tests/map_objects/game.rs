@@ -24,6 +24,7 @@ pub(crate) struct Level {
 #[data]
 #[mangle(transient)]
 pub(crate) struct Backdrop {
+    pub(crate) transform: Transform2d,
     pub(crate) tilemap: Tilemap,
 }
 
@@ -125,7 +126,7 @@ pub(crate) struct Heard(pub(crate) Vec<(bool, usize)>);
 
 #[system]
 fn listen(#[event] loaded: &MapLoaded, mut world: World<Game>) {
-    let coins = world.len::<Coin>();
+    let coins = world.handles::<Coin>().filter(|&coin| !world.is_dropping(coin)).count();
     world.extra_of_mut::<Heard>().unwrap().0.push((loaded.is_reload, coins));
 }
 
@@ -166,6 +167,8 @@ pub(crate) struct Folder(TempDir);
 
 impl Folder {
     pub(crate) fn new(objects: &str) -> Self {
+        // Before any app can install a logger of its own.
+        crate::logs::logged(|| ());
         let folder = Self(TempDir::new().unwrap());
         folder.write(MAP, &tmx(objects));
         // The left and right halves of each tile differ, so that flips show.

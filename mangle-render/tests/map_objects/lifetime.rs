@@ -1,7 +1,7 @@
 //! The rows belong to the map's row.
 
 use crate::game::*;
-use crate::support::logs::logged;
+use crate::logs::logged;
 
 fn heard(game: &mut Registry<Game>) -> Vec<(bool, usize)> {
     std::mem::take(&mut game.extra_of_mut::<Heard>().unwrap().0)
@@ -79,8 +79,7 @@ fn maps_spawn_in_a_paused_or_frozen_game() {
 #[test]
 fn the_work_is_linear_and_a_settled_frame_allocates_nothing() {
     let [few, many] = [500, 2000].map(|count| {
-        let crab =
-            |id| object(id, "Crab", &["mood=Angry", &format!("friends=[\"\"]"), "home:object=1"]);
+        let crab = |id| object(id, "Crab", &["mood=Angry", "friends=[\"\"]", "home:object=1"]);
         let folder = Folder::new(&String::from_iter((1..=count).map(crab)));
         let mut game = folder.empty_game();
         game.add(level(spawning(MAP)));

@@ -3,7 +3,7 @@
 use mangle_core::Snapshot;
 
 use crate::game::*;
-use crate::support::logs::logged;
+use crate::logs::logged;
 
 /// Two maps, each with coins and a transient spark over its last coin.
 const MAPS: [(&str, &[u32]); 2] = [(MAP, &[1, 2, 3]), ("maps/2.tmx", &[4, 5])];
@@ -19,7 +19,9 @@ fn folder() -> Folder {
 
 fn add_holder(game: &mut Registry<Game>, is_transient: bool, path: &str) -> AnyHandle {
     match is_transient {
-        true => game.add(Backdrop { tilemap: spawning(path) }).into(),
+        true => {
+            game.add(Backdrop { transform: Transform2d::IDENTITY, tilemap: spawning(path) }).into()
+        }
         false => game.add(level(spawning(path))).into(),
     }
 }

@@ -217,7 +217,7 @@ impl RowDraft {
 
     /// Whether a field has been set, by itself or as a part of an outer value.
     pub fn is_set(&self, path: &str) -> bool {
-        self.root.has(&self.ty.full_path(path))
+        self.ty.full_path(path).is_ok_and(|path| self.root.has(&path))
     }
 
     /// The type of a field, inside any `Option`.
@@ -226,12 +226,12 @@ impl RowDraft {
     ///
     /// There is no such field.
     pub fn field_type(&self, path: &str) -> Result<ValueType, ValueError> {
-        Ok(self.ty.root.follow(&self.ty.full_path(path))?.ty.clone())
+        Ok(self.ty.root.follow(&self.ty.full_path(path)?)?.ty.clone())
     }
 
     fn merge(&mut self, path: &str, value: &Value, replaces: bool) -> Result<(), ValueError> {
         let root: &FieldType = &self.ty.root;
-        if let Some(node) = self.builder.at_path(root, &self.ty.full_path(path), value)? {
+        if let Some(node) = self.builder.at_path(root, &self.ty.full_path(path)?, value)? {
             self.root.merge(node, root, replaces);
         }
         Ok(())

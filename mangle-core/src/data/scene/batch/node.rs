@@ -6,7 +6,7 @@ use super::field_type::FieldType;
 use crate::data::scanner::token::quote;
 use crate::data::scanner::{Contents, Scanner};
 use crate::data::scene::draft::notation::{identifier, quoted};
-use crate::handle::AnyHandle;
+use crate::handle::{AnyHandle, RawHandle};
 use crate::value::{Value, ValueError, ValueForm};
 
 type Result<T> = std::result::Result<T, ValueError>;
@@ -81,7 +81,7 @@ impl Builder {
         Ok(Some(match (value, ty.form()) {
             (Value::String(text), _) => return text_node(ty, text),
             (Value::Option(Some(inner)), _) => return self.node(ty, inner),
-            (Value::Handle(handle), _) if *handle == AnyHandle::default() => Node::Leaf(quoted("")),
+            (Value::Handle(handle), _) if handle.raw == RawHandle::DEAD => Node::Leaf(quoted("")),
             (Value::Handle(handle), _) => {
                 let mut handles = self.handles.borrow_mut();
                 handles.push(*handle);

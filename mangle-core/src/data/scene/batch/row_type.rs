@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use super::field_type::FieldType;
 use crate::data::catalogue::NamedType;
-use crate::value::{ValueForm, ValueType};
+use crate::data::scene::error::unknown;
+use crate::value::{ValueError, ValueForm, ValueType};
 
 /// A field of a row type, with `compose` flattened.
 #[derive(Clone, Debug)]
@@ -39,16 +40,25 @@ impl RowType {
     }
 
     /// Puts the names of `compose` fields before a path that skips them.
-    pub(super) fn full_path<'a>(&self, path: &'a str) -> Cow<'a, str> {
+    pub(super) fn full_path<'a>(&self, path: &'a str) -> Result<Cow<'a, str>, ValueError> {
         let (first, rest) = path.split_at(path.find('.').unwrap_or(path.len()));
-        let is_own = match self.root.form() {
-            ValueForm::Struct(names) => names.contains(&first),
-            _ => first.starts_with(|it: char| it.is_ascii_digit()),
-        };
-        let mut found = self.fields.iter().filter(|field| !is_own && field.name == first);
+        let own = if let ValueForm::Struct(names) = self.root.form() { names } else { &[] };
+        if own.contains(&first) || path.is_empty() || first.parse::<usize>().is_ok() {
+            return Ok(path.into());
+        }
+        let mut found = self.fields.iter().filter(|field| field.name == first);
         match (found.next(), found.next()) {
-            (Some(field), None) => format!("{}{rest}", field.path).into(),
-            _ => path.into(),
+            (Some(field), None) => Ok(format!("{}{rest}", field.path).into()),
+            (Some(one), Some(other)) => {
+                let (one, other) = (&one.path, &other.path);
+                Err(ValueError::new(format_args!("`{first}` could be `{one}` or `{other}`")))
+            }
+            _ if own.is_empty() => Ok(path.into()),
+            _ => {
+                let composed = self.fields.iter().filter(|it| it.path.contains('.'));
+                let known = own.iter().copied().chain(composed.map(|field| field.name));
+                Err(ValueError::new(unknown("field", first, known)))
+            }
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use mangle_core::prelude::*;
 use mangle_core::tools::RowDraft;
-use mangle_core::{BoxError, Value, ValueForm, ValueType};
-use rustc_hash::FxHashMap;
+use mangle_core::{BoxError, Value, ValueForm, ValueType, log};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rows::Placed;
 use crate::d2::tilemap::Property;
@@ -61,13 +61,19 @@ pub(super) fn set_properties(
     draft: &mut RowDraft,
     placed: Placed,
     references: &References,
+    warned: &mut FxHashSet<String>,
 ) -> Result<(), BoxError> {
     let own = &placed.object.properties;
     let tile = placed.object.tile.and_then(|tile| placed.site.map.info(tile));
     // A tile's properties also serve the tile layers, so only those that name a field count.
     let inherited = tile.iter().flat_map(|tile| &tile.properties.0).filter(|(name, _)| {
         let field = name.split('.').next().unwrap_or_default();
-        own.get(name).is_none() && draft.field_type(field).is_ok()
+        let Err(error) = draft.field_type(field) else { return own.get(name).is_none() };
+        let cause = format!("its tile's property is ignored: {error}");
+        if cause.contains("did you mean") && warned.insert(cause.clone()) {
+            log::warn!("{}", placed.describe(cause));
+        }
+        false
     });
     for (path, property) in Vec::from_iter(inherited).into_iter().chain(&own.0) {
         let path = path.trim();

@@ -79,10 +79,10 @@ pub(super) fn spawn(
             references.add(placed, row);
         }
     }
-    let mut spawned = Spawned::default();
+    let (mut spawned, mut warned) = (Spawned::default(), FxHashSet::default());
     for (placed, row, fields) in new {
         let mut draft = batch.draft(row);
-        set_properties(&mut draft, placed, &references)
+        set_properties(&mut draft, placed, &references, &mut warned)
             .and_then(|()| suggest_fields(&mut draft, &fields, placed).map_err(Into::into))
             .and_then(|()| Ok(batch.read(draft, &|name| references.named(placed, name))?))
             .map_err(|error| placed.describe(error))?;
@@ -122,7 +122,7 @@ pub(super) fn classes_with_sprites(rows: &mut Rows, map: &Map) -> Arc<[String]> 
 
 impl Placed<'_> {
     /// Puts the file, the line and the object before a message.
-    fn describe(&self, cause: impl std::fmt::Display) -> String {
+    pub(super) fn describe(&self, cause: impl std::fmt::Display) -> String {
         let MapObject { id, name, origin, properties, .. } = self.object;
         let mut message = match &origin.place {
             Some((file, line)) => format!("{file}:{line}: "),
