@@ -20,6 +20,7 @@ mod outlines;
 mod properties;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 mod reading;
+mod solids;
 #[cfg(feature = "scene")]
 mod spawn;
 #[cfg(feature = "scene")]
@@ -46,7 +47,7 @@ use super::animation::AnimationSpeed;
 use super::drawables::draw_each;
 
 #[derive(Schema)]
-#[mangle(plugin, plugins(crate::canvas::plugin::CanvasPlugin))]
+#[mangle(plugin, plugins(crate::canvas::plugin::CanvasPlugin, solids::GroundPlugin))]
 #[mangle(systems(follow_map, animate_tiles, draw_each::<Tilemap>))]
 #[cfg_attr(feature = "scene", mangle(systems(component::resume_map)))]
 #[cfg_attr(feature = "scene", mangle(systems(spawn::spawn_objects, spawn::resume_objects)))]

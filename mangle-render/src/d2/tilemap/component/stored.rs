@@ -29,6 +29,8 @@ pub(super) struct StoredTilemap {
     draws_background: bool,
     spawns_objects: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    collides: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     announced_to: Option<AnyHandle>,
     #[serde(skip_serializing_if = "crate::base::serialization::is_default")]
     seconds: f64,
@@ -58,6 +60,7 @@ impl From<Tilemap> for StoredTilemap {
             draws_objects: tilemap.draws_objects,
             draws_background: tilemap.draws_background,
             spawns_objects,
+            collides: tilemap.collides,
             announced_to: tilemap.announced_to,
             seconds: tilemap.seconds,
         }
@@ -82,14 +85,17 @@ impl TryFrom<StoredTilemap> for Tilemap {
         };
         let source = MapSource { level: stored.level, ..source };
         let spawning = Spawning::new(stored.spawns_objects);
+        let (collides, ground) = (stored.collides, Default::default());
         Ok(Self {
             color,
             filter,
             draws_objects,
             draws_background,
+            spawning,
+            collides,
+            ground,
             source,
             announced_to,
-            spawning,
             seconds,
         })
     }
