@@ -44,6 +44,7 @@
 //! | `hot-reload` | yes | assets that reload when their files change | |
 //! | `tiled` | yes | maps from Tiled's files | |
 //! | `ldtk` | yes | maps from LDtk's projects | |
+//! | `paths` | yes | paths over a map | |
 //! | `aseprite` | yes | sprites and clips from Aseprite's files | |
 //! | `image-formats` | yes | BMP, GIF, TGA and WebP, beside PNG and JPEG | |
 //! | `ktx2` | no | KTX2 textures | |
@@ -122,6 +123,8 @@ pub use crate::d2::tilemap::{
     Properties, Property, Stagger, Tile, TileFit, TileFrame, TileGrid, TileInfo, TileOrder,
     Tilemap, Tileset,
 };
+#[cfg(feature = "paths")]
+pub use crate::d2::tilemap::{Distances, Pathfinder};
 #[cfg(feature = "3d")]
 pub use crate::d3::prelude::*;
 #[cfg(feature = "3d")]

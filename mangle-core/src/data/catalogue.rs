@@ -145,6 +145,10 @@ impl NamedType {
         }
     }
 
+    pub(super) fn is_stack_of_states(&self) -> bool {
+        crate::states::is_stack((self.vtable.type_name)())
+    }
+
     /// The index of the field with this name.
     pub(crate) fn field(&self, name: &str) -> Result<usize, ValueError> {
         exactly_one(("field", name), self.fields_named(name), self.field_names())

@@ -9,6 +9,7 @@ mod fields;
 mod files;
 mod handover;
 mod history;
+mod maps;
 mod messages;
 mod objects;
 mod placing;
@@ -97,6 +98,7 @@ struct State {
     play: Option<playing::Play>,
     messages: messages::Messages,
     spawn_point: Vec3,
+    map_places: maps::MapPlaces,
     /// Made when it is first needed.
     creatable_types: Option<Arc<[String]>>,
     /// Where unsaved edits go if the program ends unasked.
@@ -116,6 +118,7 @@ impl Default for State {
             play: None,
             messages: Default::default(),
             spawn_point: Vec3::ZERO,
+            map_places: Default::default(),
             creatable_types: None,
             rescue_file: None,
             revision: 0,

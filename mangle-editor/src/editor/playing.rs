@@ -115,6 +115,7 @@ impl Editor<'_> {
         }
         play.audio.put_back(self.registry);
         self.follow_game();
+        self.respawn_stale_maps(restored.is_ok() && keeps_contents);
         let is_holder_stale = self.restart_transient_scenes();
         // A save lacks what serde skips.
         let is_whole = matches!(play.contents, Contents::Snapshot(_))
@@ -164,6 +165,7 @@ impl Editor<'_> {
     /// A game that exits only stops, and none is left running by a system that thaws it.
     pub(super) fn follow_play(&mut self) {
         if self.state.play.is_none() {
+            self.respawn_moved_maps();
             return self.registry.set_frozen(true);
         }
         self.state.revision += 1;
@@ -184,15 +186,16 @@ impl Editor<'_> {
 
     fn stacks_of_states(&mut self) -> Vec<(String, Value)> {
         self.reflect(|it| {
-            let names =
-                it.extra_types().map(|(name, _)| name).filter(|it| it.starts_with("States<"));
-            names.filter_map(|name| Some((name.to_owned(), it.extra(name).ok()?))).collect()
+            it.state_types()
+                .filter_map(|name| Some((name.to_owned(), it.extra(name).ok()?)))
+                .collect()
         })
     }
 
     /// Enters play, and keeps the game as it is for Stop to go back to.
     pub(super) fn keep_for_stop(&mut self) -> Result<(), Error> {
         // The game may restart its scene, and must then get this one.
+        self.respawn_moved_maps();
         if self.state.objects.is_unpublished {
             self.publish(Renumbering::Same)?;
         }

@@ -190,11 +190,15 @@ impl Folder {
         step(game);
     }
 
+    pub(crate) fn source(&self) -> Source {
+        Source::folder(self.0.path())
+    }
+
     pub(crate) fn empty_game(&self) -> Registry<Game> {
         let game = Registry::<Game>::default();
         assets(&game).set_hot_reload(false);
         assets(&game).set_blocking(true);
-        assets(&game).set_source(Source::folder(self.0.path()));
+        assets(&game).set_source(self.source());
         game
     }
 

@@ -64,6 +64,39 @@ fn each_tilemap_has_rows_of_its_own() {
 }
 
 #[test]
+fn a_map_that_a_fixed_step_adds_has_its_rows_in_the_next_step() {
+    /// How many coins each step saw.
+    #[derive(Mangle, Default)]
+    struct Steps {
+        coins: Vec<usize>,
+    }
+
+    #[system(stage = FixedUpdate)]
+    fn add_level(mut world: World<Stepped>) {
+        let coins = world.len::<Coin>();
+        world.extra_mut().coins.push(coins);
+        if world.is_empty::<Backdrop>() {
+            world.append_deferred(Backdrop {
+                transform: Transform2d::IDENTITY,
+                tilemap: spawning(MAP),
+            });
+        }
+    }
+
+    #[derive(Schema)]
+    #[mangle(types(Backdrop, Coin), systems(add_level), extra(Steps), plugins(RenderPlugin))]
+    struct Stepped;
+
+    let folder = Folder::new(&coins([1]));
+    for frames in [1, 3] {
+        let mut game = Registry::<Stepped>::default();
+        assets(&game).set_source(folder.source());
+        (0..frames).for_each(|_| game.process(0.055 / frames as f32).unwrap());
+        assert_eq!(game.extra().coins, [0, 1, 1]);
+    }
+}
+
+#[test]
 fn maps_spawn_in_a_paused_or_frozen_game() {
     let folder = Folder::new(&coins([1]));
     for is_frozen in [false, true] {

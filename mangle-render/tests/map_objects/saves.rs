@@ -119,11 +119,10 @@ fn a_save_from_before_the_map_had_loaded_spawns_it_once() {
     let mut game = folder.empty_game();
     assets(&game).set_blocking(false);
     game.add(level(spawning(MAP)));
-    step(&mut game);
-    assert_eq!(worths(&game), [0; 0]);
+    assets(&game).load(&Asset::<Map>::new(MAP));
     let save = game.save().unwrap();
-    assets(&game).wait(&Asset::<Map>::new(MAP));
     step(&mut game);
+    assert_eq!(worths(&game), [1, 2, 3], "the frame waits for the file");
     collect(&mut game, 1);
     for mut game in [game, folder.empty_game()] {
         game.load(&save).unwrap();

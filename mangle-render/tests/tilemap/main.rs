@@ -11,6 +11,8 @@ mod layers;
 #[cfg(feature = "ldtk")]
 mod ldtk;
 mod level;
+#[cfg(feature = "paths")]
+mod paths;
 mod play;
 mod tiles;
 #[cfg(feature = "tiled")]

@@ -12,14 +12,14 @@ use mangle_render::assets::{Source, embed};
 use mangle_render::prelude::*;
 
 use crate::camera::{Eye, frame_map, steer};
-use crate::notes::{Notes, draw_outlines, draw_status, obey_keys};
+use crate::notes::{Notes, draw_outlines, draw_path, draw_status, obey_keys};
 
 const ABOUT: &str = "\
 Tilemap: shows a map made in Tiled or LDtk, and reloads it whenever it is saved.
 
   drag, WASD or arrows  pan       F       frame the map
   wheel, + and -        zoom      O       outlines on or off
-                                  Escape  quit";
+  hold P                path      Escape  quit";
 
 #[derive(Mangle)]
 struct Level {
@@ -29,7 +29,7 @@ struct Level {
 
 #[derive(Schema)]
 #[mangle(types(Level, Eye), extra(Notes), plugins(RenderPlugin))]
-#[mangle(systems(frame_map, steer, obey_keys, draw_outlines, draw_status))]
+#[mangle(systems(frame_map, steer, obey_keys, draw_outlines, draw_path, draw_status))]
 struct Viewer;
 
 fn main() -> ExitCode {

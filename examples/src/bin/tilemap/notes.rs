@@ -6,7 +6,8 @@ use mangle_render::prelude::*;
 
 const OUTLINE: Color = Color::hex(0xffe066);
 const LINE_WIDTH: f32 = 1.5;
-const HELP: &str = "drag or arrows: pan    wheel or + -: zoom    F: frame    O: outlines";
+const HELP: &str =
+    "drag or arrows: pan    wheel or + -: zoom    F: frame    O: outlines    P: path";
 
 #[derive(Mangle, Default)]
 #[mangle(leaf)]
@@ -76,6 +77,22 @@ fn outline(canvas: &mut Canvas, object: &MapObject, at: Placement2d, width: f32)
             canvas.draw(text.with_wrap(object.size.x).with_color(OUTLINE), at);
         }
         _ => canvas.draw(frame, at),
+    }
+}
+
+/// While P is held: the way from the middle of the view to the cursor.
+#[system(stage = Render)]
+pub(crate) fn draw_path(
+    tilemap: &Tilemap,
+    transform: &Transform2d,
+    #[extra] keys: &Keys,
+    #[extra] mouse: &Mouse,
+    #[extra] canvas: &mut Canvas,
+) {
+    let (from, to) = (canvas.screen_to_world(Vec2::ZERO), mouse.world_position());
+    let path = keys.is_held(Key::P).then(|| tilemap.find_path(transform, from, to));
+    for point in path.flatten().unwrap_or_default() {
+        canvas.draw_on_screen(Circle::new(4.0, OUTLINE), canvas.world_to_screen(point));
     }
 }
 

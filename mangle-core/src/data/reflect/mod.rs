@@ -79,6 +79,12 @@ impl<'a> Reflect<'a> {
         self.catalogue.extras.iter().map(|ty| (&*ty.name, ty.shape))
     }
 
+    /// The names of those [`extra_types`](Self::extra_types) that are stacks of
+    /// [`States`](crate::States).
+    pub fn state_types(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.catalogue.extras.iter().filter(|ty| ty.is_stack_of_states()).map(|ty| &*ty.name)
+    }
+
     /// The names that [`field`](Self::field) takes for the fields of a registered type or a struct
     /// of extra data, in the order of its shape: `mass`, or `body.mass` if `mass` is ambiguous.
     ///
@@ -326,7 +332,7 @@ impl<'a> Reflect<'a> {
     fn extra_place(&self, name: &str) -> Result<ExtraPlace, ValueError> {
         let extras = &self.catalogue.extras;
         // Adding `states(..)` must not make a script's `stack` or `pending` ambiguous.
-        let has_bare_names = |ty: &NamedType| !crate::states::is_stack((ty.vtable.type_name)());
+        let has_bare_names = |ty: &NamedType| !ty.is_stack_of_states();
         let found = extras.iter().enumerate().flat_map(|(extra, ty)| {
             let field = name.strip_prefix(&ty.name).and_then(|rest| rest.strip_prefix('.'));
             let is_searched = field.is_some() || has_bare_names(ty);

@@ -52,12 +52,12 @@ impl Stagger {
     }
 
     /// Swaps the axes of staggered columns, so that they can be treated as rows.
-    fn as_rows<T: Vec2Swizzles>(self, vector: T) -> T {
+    pub(super) fn as_rows<T: Vec2Swizzles>(self, vector: T) -> T {
         if self.has_columns() { vector.yx() } else { vector }
     }
 
     /// How far a row is moved, in cells.
-    fn shift(self, row: i32) -> f32 {
+    pub(super) fn shift(self, row: i32) -> f32 {
         let is_even = matches!(self, Self::EvenRows | Self::EvenColumns);
         if (row & 1 == 0) == is_even { 0.5 } else { 0.0 }
     }

@@ -12,9 +12,9 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use self::source::MapSource;
+use super::Map;
 use super::solids::GroundCache;
-use super::{CellShape, Map};
-use crate::base::{Anchor, Color, Filter, invert};
+use crate::base::{Color, Filter, invert};
 
 /// Shows a [`Map`], with the top left corner of cell (0, 0) at the transform's position.
 ///
@@ -201,10 +201,7 @@ impl Tilemap {
 
     /// The world position of a cell's centre, given this tilemap's transform.
     pub fn cell_to_world(&self, at: impl Into<Placement2d>, cell: IVec2) -> Option<Vec2> {
-        let map = self.map()?;
-        // The box of an oblique cell starts at the cell's bottom left corner.
-        let slant = if let CellShape::Oblique(skew) = map.cell_shape { skew } else { Vec2::ZERO };
-        Some(at.into().point(map.cell_rect(cell).point(Anchor::CENTER) + slant * vec2(-0.5, 0.5)))
+        Some(at.into().point(self.map()?.cell_center(cell)))
     }
 
     pub(super) fn shared_map(&self) -> Option<&Arc<Map>> {

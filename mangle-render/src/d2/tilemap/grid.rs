@@ -151,6 +151,16 @@ impl TileGrid {
         }
     }
 
+    /// The first and last cells of a rectangle of chunks that holds every tile.
+    #[cfg(feature = "paths")]
+    pub(super) fn extent(&self) -> Option<[IVec2; 2]> {
+        let rows = self.chunks.iter().filter_map(|(&y, row)| {
+            Some([ivec2(*row.keys().next()?, y), ivec2(*row.keys().next_back()?, y)])
+        });
+        let [first, last] = rows.reduce(|[a, b], [c, d]| [a.min(c), b.max(d)])?;
+        Some([first * SIDE, last * SIDE + (SIDE - 1)])
+    }
+
     /// The tiles in the rectangle from `first` to `last` inclusive, in drawing order. Cells with
     /// stacks are left out, unless `STACKED`.
     pub(super) fn within<const STACKED: bool>(

@@ -8,7 +8,7 @@ use super::draw::overlap;
 use super::embedded::EmbeddedImage;
 use super::level::Levels;
 use super::{CellShape, MapLayer, MapObject, Properties, Tile, TileInfo, Tileset};
-use crate::base::{Color, Image, Rect};
+use crate::base::{Anchor, Color, Image, Rect};
 
 /// Tilesets, and layers of tiles and objects. A [`Tilemap`](crate::Tilemap) shows a map.
 ///
@@ -160,6 +160,12 @@ impl Map {
     #[inline]
     pub fn cell_rect(&self, cell: IVec2) -> Rect {
         self.cell_shape.cell_rect(cell, self.cell_size)
+    }
+
+    pub(super) fn cell_center(&self, cell: IVec2) -> Vec2 {
+        // The box of an oblique cell starts at the cell's bottom left corner.
+        let slant = if let CellShape::Oblique(skew) = self.cell_shape { skew } else { Vec2::ZERO };
+        self.cell_rect(cell).point(Anchor::CENTER) + slant * vec2(-0.5, 0.5)
     }
 
     /// The corners of a cell, anticlockwise.

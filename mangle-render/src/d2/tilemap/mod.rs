@@ -17,6 +17,8 @@ mod map;
 mod object;
 mod origin;
 mod outlines;
+#[cfg(feature = "paths")]
+mod paths;
 mod properties;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 mod reading;
@@ -40,6 +42,8 @@ pub use self::layer::{LayerImage, MapLayer};
 pub use self::level::MapLevel;
 pub use self::map::{Map, TileOrder};
 pub use self::object::{MapObject, ObjectShape, TileFit};
+#[cfg(feature = "paths")]
+pub use self::paths::{Distances, Pathfinder};
 pub use self::properties::{Properties, Property};
 pub use self::tile::{Flip, Tile};
 pub use self::tileset::{TileFrame, TileInfo, Tileset};

@@ -20,7 +20,7 @@ pub(in crate::d2::tilemap) struct MapSource {
     /// Whether the asset was inserted from code. A later run may lack it, so saves copy the map.
     pub(super) is_generated: bool,
     /// The map that is shown.
-    pub(in crate::d2::tilemap) map: Option<Arc<Map>>,
+    pub(super) map: Option<Arc<Map>>,
     /// The edits that turned `file` into `map`. `None` if `map` is made in code or is a full copy.
     pub(super) edits: Option<Arc<[Edit]>>,
     /// Whether `map` was borrowed mutably since `edits` was computed, which makes `edits` stale.

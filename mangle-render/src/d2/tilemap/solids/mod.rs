@@ -4,7 +4,7 @@ mod chunks;
 mod convex;
 mod link;
 mod settings;
-mod shapes;
+pub(super) mod shapes;
 
 use mangle_core::prelude::*;
 

@@ -74,7 +74,7 @@ impl Map {
 }
 
 /// In the object's own space.
-fn outline(object: &MapObject) -> Vec<Vec2> {
+pub(in crate::d2::tilemap) fn outline(object: &MapObject) -> Vec<Vec2> {
     let Rect { min, max } = object.local_box();
     let (centre, half) = (min.midpoint(max), (max - min) / 2.0);
     let direction = |index: u8| Vec2::from_angle(TAU * f32::from(index) / f32::from(SIDES));

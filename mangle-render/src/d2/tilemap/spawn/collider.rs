@@ -1,42 +1,20 @@
 //! An object's shape, or its tile's shapes, as values of the physics crate's `Collider2d`.
 
-use std::f32::consts::{FRAC_PI_2, TAU};
+use std::f32::consts::FRAC_PI_2;
 
 use mangle_core::Value;
 use mangle_core::prelude::*;
-use mangle_transform::Transform2d;
 
 use super::fields::{local_center, mirrors, pair, placement, record};
 use super::rows::Placed;
 use crate::base::Anchor;
+use crate::d2::tilemap::solids::shapes::outline;
 use crate::d2::tilemap::{MapObject, ObjectShape};
-
-/// The corners of the polygon that stands for a rounded shape.
-const CORNERS: u8 = 24;
 
 /// A shape, and the map from its own space to the row's.
 struct Piece<'a> {
     shape: &'a MapObject,
     to_row: Affine2,
-}
-
-/// An object's corners or path, relative to its position and before its rotation.
-pub(super) fn outline(object: &MapObject) -> Vec<Vec2> {
-    let (center, half) = (local_center(object), object.size / 2.0);
-    let rounded = |radii: Vec2| {
-        let angles = (0..CORNERS).map(|it| (f32::from(it) + 0.5) / f32::from(CORNERS) * TAU);
-        let ways = angles.map(|angle| Transform2d::IDENTITY.with_rotation(angle).forward());
-        ways.map(|way| center + way * radii + way.signum() * (half - radii)).collect()
-    };
-    match &object.shape {
-        ObjectShape::Polygon(path) | ObjectShape::Polyline(path) => path.clone(),
-        _ if half == Vec2::ZERO => vec![center],
-        ObjectShape::Ellipse => rounded(half),
-        ObjectShape::Capsule => rounded(Vec2::splat(half.min_element())),
-        _ => [Anchor::TOP_LEFT, Anchor::TOP_RIGHT, Anchor::BOTTOM_RIGHT, Anchor::BOTTOM_LEFT]
-            .map(|corner| center + corner.0 * object.size)
-            .into(),
-    }
 }
 
 fn pieces<'a>(placed: Placed<'a>) -> Vec<Piece<'a>> {

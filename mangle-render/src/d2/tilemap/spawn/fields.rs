@@ -8,10 +8,11 @@ use mangle_core::tools::{RowDraft, RowField};
 use mangle_core::{Value, ValueError, ValueForm};
 use mangle_transform::{Placement2d, Transform2d};
 
-use super::collider::{colliders, merged_collider, outline};
+use super::collider::{colliders, merged_collider};
 use super::rows::{Placed, Site};
 use crate::base::{Anchor, Color, Image, Rect, Region};
 use crate::d2::drawables::Sprite;
+use crate::d2::tilemap::solids::shapes::outline;
 use crate::d2::tilemap::{MapObject, ObjectShape, Tile, TileFit};
 
 pub(super) fn suggest_fields(
@@ -103,7 +104,10 @@ impl Placed<'_> {
 
     pub(super) fn world_points(&self) -> Vec<Vec2> {
         let at = placement(self.object);
-        outline(self.object).into_iter().map(|point| self.site.at.point(at.point(point))).collect()
+        let mut points = outline(self.object);
+        // The four corners of a point object are one point.
+        points.dedup();
+        points.into_iter().map(|point| self.site.at.point(at.point(point))).collect()
     }
 
     fn transform(&self) -> Transform2d {

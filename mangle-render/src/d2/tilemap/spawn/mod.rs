@@ -24,7 +24,7 @@ type Rows<'a> = World<'a, SpawnPlugin>;
 /// The tilemap's plugin lists the two systems that must follow its own.
 #[derive(Schema)]
 #[mangle(plugin, extra(SpawnedMapObjects, MapSpawner))]
-#[mangle(systems(drop_objects, announce_map, interrupt_objects))]
+#[mangle(systems(spawn_before_step, drop_objects, announce_map, interrupt_objects))]
 pub(super) struct SpawnPlugin;
 
 #[derive(Debug)]
@@ -99,8 +99,9 @@ impl Tilemap {
     /// place, shape and tile fill the fields that suit them, and its properties set fields by name.
     /// It needs the `scene` feature.
     ///
-    /// The rows exist when this tilemap's row hears [`MapLoaded`]. They go when that row is dropped
-    /// or gets another map, and are made again when the file changes.
+    /// The next frame or fixed step waits for the file, and the rows exist when this tilemap's row
+    /// hears [`MapLoaded`]. They go when that row is dropped or gets another map, and are made
+    /// again when the file changes.
     ///
     /// ```
     /// use mangle_core::prelude::*;
@@ -145,8 +146,8 @@ impl Tilemap {
         self.spawning.error.as_deref()
     }
 
-    /// Replaces the [spawned](Self::with_spawning) rows with fresh ones at the start of the next
-    /// frame. The row hears [`MapLoaded`] again, and edits to the map stay.
+    /// Replaces the [spawned](Self::with_spawning) rows with fresh ones when the next frame or
+    /// fixed step starts. The row hears [`MapLoaded`] again, and edits to the map stay.
     pub fn respawn(&mut self) {
         (self.announced_to, self.spawning.restarts) = (None, true);
     }
@@ -168,6 +169,12 @@ pub(super) fn spawn_objects(mut world: World<SpawnPlugin>) {
     if let Some(spawner) = spawner(&mut world) {
         (spawner.settle)(&mut world);
     }
+}
+
+/// A map that one fixed step adds has its rows in the next, at any frame rate.
+#[system(stage = PreFixedUpdate)]
+fn spawn_before_step(world: World<SpawnPlugin>) {
+    spawn_objects(world);
 }
 
 /// The rows aren't the map's children, since physics costs more for a child.

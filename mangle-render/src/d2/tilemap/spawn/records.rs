@@ -87,3 +87,15 @@ impl Record {
 pub(super) fn is_saved(row: AnyHandle, rows: &Rows) -> bool {
     row != AnyHandle::default() && !rows.is_transient(row)
 }
+
+/// A load drops no saved row, so any that hang from these rows lose their parent first.
+pub(super) fn drop_transient_rows(rows: &mut Rows, record: &Record) {
+    let mut stack = Vec::from_iter(record.rows.iter().copied().filter(|&it| rows.is_transient(it)));
+    while let Some(row) = stack.pop() {
+        if !rows.is_transient(row) {
+            rows.remove_parent(row);
+        } else if rows.drop_deferred(row) {
+            stack.extend(rows.children(row));
+        }
+    }
+}

@@ -8,7 +8,7 @@ use mangle_core::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Rows;
-use super::records::{Record, SpawnedMapObjects, is_saved};
+use super::records::{Record, SpawnedMapObjects, drop_transient_rows, is_saved};
 use super::settle::fill;
 use crate::d2::tilemap::Tilemap;
 
@@ -72,18 +72,6 @@ fn is_same_spawning(restored: &Record, earlier: &Record, rows: &Rows) -> bool {
         || earlier.has_spawned
             && restored.source() == earlier.source()
             && saved_rows(restored, rows).eq(saved_rows(earlier, rows))
-}
-
-/// A load drops no saved row, so any that hang from these rows lose their parent first.
-fn drop_transient_rows(rows: &mut Rows, record: &Record) {
-    let mut stack = Vec::from_iter(record.rows.iter().copied().filter(|&it| rows.is_transient(it)));
-    while let Some(row) = stack.pop() {
-        if !rows.is_transient(row) {
-            rows.remove_parent(row);
-        } else if rows.drop_deferred(row) {
-            stack.extend(rows.children(row));
-        }
-    }
 }
 
 /// A transient tilemap isn't restored. If it showed another map, the restored rows would go.

@@ -7,10 +7,10 @@ use mangle_core::log;
 use mangle_core::prelude::*;
 use mangle_transform::{Hierarchy, Placement2d, Transform2d};
 
-use super::records::{Record, SpawnedMapObjects, is_saved};
+use super::records::{Record, SpawnedMapObjects, drop_transient_rows, is_saved};
 use super::rows::{Site, classes_with_sprites, spawn};
 use super::{ObjectsSpawned, Rows};
-use crate::d2::tilemap::Tilemap;
+use crate::d2::tilemap::{MapLoaded, Tilemap};
 
 pub(super) fn settle(rows: &mut Rows) {
     let mut records = std::mem::take(&mut SpawnedMapObjects::of(rows).records);
@@ -52,7 +52,11 @@ fn find(records: &[Record], holder: AnyHandle, tilemap: &mut Tilemap) -> Option<
 
 fn settle_holder(rows: &mut Rows, records: &mut Vec<Record>, holder: AnyHandle) -> Option<()> {
     let (is_transient, is_dropping) = (rows.is_transient(holder), rows.is_dropping(holder));
+    let assets = rows.extra_of::<Assets>()?.clone();
     let tilemap = rows.find::<&mut Tilemap>(holder).filter(|_| !is_dropping)?;
+    if tilemap.announced_to != Some(holder) {
+        load_now(tilemap, holder, &assets);
+    }
     let (news, restarts) = (tilemap.spawning.news.take(), tilemap.spawning.restarts);
     let is_ready = tilemap.announced_to == Some(holder) && tilemap.map().is_some();
     let is_new = !is_ready || news.as_ref().is_some_and(|news| !news.is_reload);
@@ -67,12 +71,16 @@ fn settle_holder(rows: &mut Rows, records: &mut Vec<Record>, holder: AnyHandle) 
     let is_stale =
         |it: &Record| !it.is_of(tilemap) || restarts || is_new && !is_lost && !it.is_resumed;
     let stale = index.take_if(|index| is_stale(&records[*index]));
-    let (new, source) = (Record::new(holder, tilemap), tilemap.source.map.clone());
+    let (new, source) = (Record::new(holder, tilemap), tilemap.shared_map().cloned());
     let knows_classes = tilemap.spawning.undrawn.is_some() && news.is_none() && index.is_some();
     if let Some(stale) = stale {
         records.swap_remove(stale).drop_rows(rows);
     }
     if let Some(record) = index.map(|index| &mut records[index]) {
+        if record.holder != holder {
+            drop_transient_rows(rows, record);
+            record.lacks_transient_rows = true;
+        }
         (record.holder, record.is_seen) = (holder, true);
         record.is_resumed &= !is_ready;
     }
@@ -102,6 +110,17 @@ fn settle_holder(rows: &mut Rows, records: &mut Vec<Record>, holder: AnyHandle) 
     Some(())
 }
 
+/// Waits for a new tilemap's file, so that no step of the game depends on how long a load takes.
+fn load_now(tilemap: &mut Tilemap, holder: AnyHandle, assets: &Assets) {
+    if tilemap.lacks_file() {
+        tilemap.wait(assets);
+    }
+    if let Some(map) = tilemap.shared_map().cloned() {
+        tilemap.announced_to = Some(holder);
+        tilemap.spawning.news = Some(MapLoaded { map, is_reload: false });
+    }
+}
+
 /// Whether a holder was spawned, through any number of maps, by the map that it asks for.
 fn is_inside_itself(records: &[Record], new: &Record) -> bool {
     let outer = |inner: &Record| {
@@ -114,7 +133,7 @@ fn is_inside_itself(records: &[Record], new: &Record) -> bool {
 /// Replaces all of a record's rows, or only makes the transient ones. A failure changes no row.
 pub(super) fn fill(rows: &mut Rows, record: &mut Record, replaces: bool) -> Option<()> {
     let tilemap = rows.peek::<&Tilemap>(record.holder)?;
-    let (map, filter, color) = (tilemap.source.map.clone()?, tilemap.filter, tilemap.color);
+    let (map, filter, color) = (tilemap.shared_map().cloned()?, tilemap.filter, tilemap.color);
     record.lacks_transient_rows = false;
     let all = record.ids.iter().copied().zip(record.rows.iter().copied());
     let kept = Vec::from_iter(all.filter(|&(_, row)| !replaces && is_saved(row, rows)));
