@@ -4,11 +4,15 @@ use std::ops::{Deref, DerefMut};
 
 use mangle_core::prelude::*;
 
+use super::collision::Contact;
 use super::dimension::Vector;
 use super::dimension::rapier::dynamics::{RigidBodyBuilder, RigidBodyHandle};
+use super::dimension::rapier::geometry::ColliderHandle;
 use super::dimension::rapier::pipeline::PhysicsWorld;
+use super::ground::Grounds;
 use super::hooks::Hooks;
 use super::joint::Joint;
+use super::neighbours::Neighbours;
 use super::record::{Motion, Record};
 use super::settings::SettingsPool;
 use super::sync_bodies::Shove;
@@ -38,11 +42,15 @@ pub(super) struct Simulation {
     pub(super) now: u32,
     /// The bodies that moved in the last step, each once.
     pub(super) moved: Vec<u32>,
+    /// The characters of the last step. They are not in `moved`.
+    pub(super) characters: Vec<u32>,
     /// Whether any record has a parent.
     pub(super) has_children: bool,
     /// The records with parts, and the records with joints. A step may list a record twice.
     pub(super) with_parts: Vec<usize>,
     pub(super) with_joints: Vec<usize>,
+    pub(super) grounds: Grounds,
+    pub(super) neighbours: Neighbours,
     /// The fraction at which transforms are shown, while they are.
     pub(super) shown_at: Option<f32>,
     #[cfg_attr(feature = "scene", serde(skip))]
@@ -67,7 +75,13 @@ pub(super) struct Scratch {
     pub(super) joints: Vec<(AnyHandle, Joint)>,
     /// Records whose colliders have changed.
     pub(super) reshaped: Vec<usize>,
+    /// Records that were read in full, or whose colliders have changed.
+    pub(super) stirred: Vec<usize>,
+    /// Colliders that were added, or put somewhere else.
+    pub(super) placed: Vec<ColliderHandle>,
     pub(super) shoves: Vec<(RigidBodyHandle, Shove)>,
+    /// A character's collider, a collider that it has met, and how, unless that is a sensor.
+    pub(super) met: Vec<(ColliderHandle, ColliderHandle, Option<Contact>)>,
     pub(super) fault: Option<(AnyHandle, Cause)>,
     pub(super) warnings: Vec<(AnyHandle, String)>,
     /// Records for `sweep` to free.
@@ -88,9 +102,12 @@ impl Simulation {
             vacant: Vec::new(),
             now: 0,
             moved: Vec::new(),
+            characters: Vec::new(),
             has_children: false,
             with_parts: Vec::new(),
             with_joints: Vec::new(),
+            grounds: Grounds::default(),
+            neighbours: Neighbours::default(),
             shown_at: None,
             index: RowIndex::default(),
             is_indexed: true,
@@ -102,7 +119,8 @@ impl Simulation {
         let all = self.records.iter().zip(&self.motions);
         let stand_ins =
             all.filter(|(record, motion)| record.is_in_engine() && motion.kind.is_none());
-        self.engine.bodies.len() - stand_ins.count() - 1
+        let tiles = (0..self.records.len()).flat_map(|number| self.loose_tiles(number));
+        self.engine.bodies.len() - stand_ins.count() - tiles.count() - 1
     }
 
     /// Does nothing, except after a load.
@@ -149,12 +167,18 @@ impl Simulation {
     }
 
     pub(super) fn insert(&mut self, number: usize, body: RigidBodyBuilder) {
+        self.records[number].handle = self.insert_for(number, body);
+    }
+
+    /// Adds a body that `number_of` takes for a record's.
+    pub(super) fn insert_for(&mut self, number: usize, body: RigidBodyBuilder) -> RigidBodyHandle {
         let handle = self.engine.insert_body(body);
         let index = handle.into_raw_parts().0 as usize;
         if self.by_body.len() <= index {
             self.by_body.resize(index + 1, 0);
         }
-        (self.by_body[index], self.records[number].handle) = (number as u32, handle);
+        self.by_body[index] = number as u32;
+        handle
     }
 
     #[inline(always)]
@@ -180,6 +204,8 @@ impl Simulation {
         self.moved.clear();
         scratch.changed.clear();
         scratch.children.clear();
+        scratch.stirred.clear();
+        scratch.met.clear();
         scratch.doomed.clear();
         scratch.is_unseen.clear();
         scratch.is_unseen.resize(self.records.len(), true);
@@ -245,7 +271,9 @@ impl Simulation {
     }
 
     pub(super) fn step(&mut self, crossings: &Crossings) {
-        let hooks = Hooks::new(&self.engine.integration_parameters);
+        self.find_neighbours();
+        let hooks =
+            Hooks::new(&self.engine.integration_parameters, &self.records, &self.neighbours);
         self.engine.step_with_events(&hooks, crossings);
 
         let quarantine = self.engine.quarantine();

@@ -92,12 +92,19 @@ impl Touches {
         for number in simulation.index.of_types(order, &is_heard) {
             let start = found.len();
             let body = &simulation.engine.bodies[simulation.records[number].handle];
-            body.colliders().iter().for_each(|&collider| simulation.find_touches(collider, found));
+            let colliders = body.colliders().iter().copied().chain(simulation.loose_tiles(number));
+            colliders.for_each(|collider| simulation.find_touches(collider, found));
             found[start..].sort_unstable_by_key(|it| it.touch.key(order));
         }
         let sorted = found.len();
         for (a, b) in crossings.0.into_inner().unwrap_or_else(PoisonError::into_inner) {
             let both_ways = [simulation.overlap(a, b), simulation.overlap(b, a)];
+            found.extend(both_ways.into_iter().filter(|it| is_heard(it.touch.row)));
+        }
+        for &(own, other, contact) in &simulation.scratch.met {
+            let reversed = contact.map(|it| Contact { normal: -it.normal, ..it });
+            let both_ways = [(own, other, contact), (other, own, reversed)]
+                .map(|(a, b, contact)| Found { contact, ..simulation.overlap(a, b) });
             found.extend(both_ways.into_iter().filter(|it| is_heard(it.touch.row)));
         }
         if found.len() > sorted {

@@ -7,6 +7,13 @@ macro_rules! either {
     };
 }
 
+/// The same for items.
+macro_rules! either_item {
+    ($plane:item $space:item) => {
+        $plane
+    };
+}
+
 /// Defines a struct under its name for 2D. The common code knows it by the short one.
 macro_rules! named {
     ($(#[$meta:meta])* pub struct $plane:ident or $space:ident as $short:ident { $($field:tt)* }) => {
@@ -30,6 +37,7 @@ mod shape;
 
 pub(crate) mod api {
     pub use super::common::body::Body2d;
+    pub use super::common::character::{Character2d, CharacterHit2d};
     pub use super::common::collider::Collider2d;
     pub use super::common::collision::{Collision2d, Contact2d};
     pub use super::common::joint::Joint2d;

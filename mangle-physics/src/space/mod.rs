@@ -7,6 +7,13 @@ macro_rules! either {
     };
 }
 
+/// The same for items.
+macro_rules! either_item {
+    ($plane:item $space:item) => {
+        $space
+    };
+}
+
 /// Defines a struct under its name for 3D. The common code knows it by the short one.
 macro_rules! named {
     ($(#[$meta:meta])* pub struct $plane:ident or $space:ident as $short:ident { $($field:tt)* }) => {
@@ -32,6 +39,7 @@ mod terrain;
 
 pub(crate) mod api {
     pub use super::common::body::Body3d;
+    pub use super::common::character::{Character3d, CharacterHit3d};
     pub use super::common::collider::Collider3d;
     pub use super::common::collision::{Collision3d, Contact3d};
     pub use super::common::joint::Joint3d;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mangle_assets::Assets;
 use mangle_core::prelude::*;
-use mangle_transform::ground::{Ground, GroundLink, GroundSource};
+use mangle_transform::ground::{Ground, GroundLink, GroundSource, SharedWorld};
 
 use crate::d2::tilemap::Tilemap;
 
@@ -27,24 +27,19 @@ struct Loading<'a> {
 
 /// Returns whether physics has just learnt of maps.
 #[inline(always)]
-fn connect<R: Schema>(link: Option<&mut GroundLink>) -> bool {
-    link.is_some_and(|link| link.connect(GroundSource::<R> { rows, wait, ground }))
+fn connect(link: Option<&mut GroundLink>) -> bool {
+    link.is_some_and(|link| link.0.replace(GroundSource { rows, wait, ground }).is_none())
 }
 
 /// For an `Option<Tilemap>` that has been set.
 #[system(optional, stage = First)]
-fn offer_maps<R: Schema>(_: &Tilemap, #[extra] link: Option<&mut GroundLink>, _cx: Context<R>) {
-    connect::<R>(link);
+fn offer_maps(_: &Tilemap, #[extra] link: Option<&mut GroundLink>) {
+    connect(link);
 }
 
 #[system(optional)]
-fn offer_new_map<R: Schema>(
-    #[event] _: &Added,
-    _: &Tilemap,
-    #[extra] link: Option<&mut GroundLink>,
-    _cx: Context<R>,
-) {
-    connect::<R>(link);
+fn offer_new_map(#[event] _: &Added, _: &Tilemap, #[extra] link: Option<&mut GroundLink>) {
+    connect(link);
 }
 
 #[cfg(feature = "scene")]
@@ -55,17 +50,17 @@ fn offer_restored_map<R: Schema>(
     #[extra] link: Option<&mut GroundLink>,
     mut cx: Context<R>,
 ) {
-    if connect::<R>(link) {
+    if connect(link) {
         cx.post(mangle_transform::ground::GroundConnected);
     }
 }
 
-fn rows<R: Schema>(world: &World<'_, R>) -> Vec<(AnyHandle, bool)> {
+fn rows(world: &SharedWorld<'_>) -> Vec<(AnyHandle, bool)> {
     let rows = world.iter::<Shown>().filter(|it| it.tilemap.collides != Some(false));
     rows.map(|it| (it.row, it.tilemap.collides.is_some())).collect()
 }
 
-fn wait<R: Schema>(world: &mut World<'_, R>, row: AnyHandle) {
+fn wait(mut world: SharedWorld<'_>, row: AnyHandle) {
     if world.peek::<Shown>(row).is_some_and(|it| it.tilemap.lacks_file())
         && let Some(assets) = world.extra_of::<Assets>().cloned()
         && let Some(it) = world.find::<Loading>(row)
@@ -74,7 +69,7 @@ fn wait<R: Schema>(world: &mut World<'_, R>, row: AnyHandle) {
     }
 }
 
-fn ground<R: Schema>(world: &World<'_, R>, row: AnyHandle) -> Option<Arc<Ground>> {
+fn ground(world: &SharedWorld<'_>, row: AnyHandle) -> Option<Arc<Ground>> {
     let tilemap = world.peek::<Shown>(row)?.tilemap;
     let file = std::fmt::from_fn(|formatter| match tilemap.asset() {
         Some(asset) => write!(formatter, "`{asset}`"),
