@@ -12,9 +12,9 @@ use mangle_core::prelude::*;
 use mangle_transform::Placement2d;
 
 use self::source::MapSource;
+use super::Map;
 use super::solids::GroundCache;
-use super::{CellShape, Map};
-use crate::base::{Anchor, Color, Filter, invert};
+use crate::base::{Color, Filter, invert};
 
 /// Shows a [`Map`], with the top left corner of cell (0, 0) at the transform's position.
 ///
@@ -52,7 +52,9 @@ pub struct Tilemap {
     pub(super) ground: GroundCache,
     pub(super) source: MapSource,
     /// The row that was last sent [`MapLoaded`]. A clone in another row gets its own event.
-    announced_to: Option<AnyHandle>,
+    pub(super) announced_to: Option<AnyHandle>,
+    #[cfg(feature = "scene")]
+    pub(super) spawning: super::spawn::Spawning,
     /// The elapsed time, for animated tiles.
     pub(super) seconds: f64,
 }
@@ -101,6 +103,8 @@ impl Tilemap {
             ground: GroundCache::default(),
             source,
             announced_to: None,
+            #[cfg(feature = "scene")]
+            spawning: Default::default(),
             seconds: 0.0,
         }
     }
@@ -197,10 +201,7 @@ impl Tilemap {
 
     /// The world position of a cell's centre, given this tilemap's transform.
     pub fn cell_to_world(&self, at: impl Into<Placement2d>, cell: IVec2) -> Option<Vec2> {
-        let map = self.map()?;
-        // The box of an oblique cell starts at the cell's bottom left corner.
-        let slant = if let CellShape::Oblique(skew) = map.cell_shape { skew } else { Vec2::ZERO };
-        Some(at.into().point(map.cell_rect(cell).point(Anchor::CENTER) + slant * vec2(-0.5, 0.5)))
+        Some(at.into().point(self.map()?.cell_center(cell)))
     }
 
     pub(super) fn shared_map(&self) -> Option<&Arc<Map>> {
@@ -223,7 +224,7 @@ impl Tilemap {
 
     /// A tilemap loaded from a save lacks its file. This waits for the asset and applies the saved
     /// edits, without posting [`MapLoaded`]. Returns whether the map was rebuilt.
-    fn reattach(&mut self, assets: &Assets) -> bool {
+    pub(super) fn reattach(&mut self, assets: &Assets) -> bool {
         let source = &mut self.source;
         let is_needed =
             source.whole_file.is_none() && (self.announced_to.is_some() || source.map.is_some());
@@ -261,6 +262,10 @@ impl Default for Tilemap {
 /// Compares the maps and drawing options, but not the animation time.
 impl PartialEq for Tilemap {
     fn eq(&self, other: &Self) -> bool {
+        #[cfg(feature = "scene")]
+        if self.spawns_objects() != other.spawns_objects() {
+            return false;
+        }
         let options = |it: &Self| (it.color, it.filter, it.draws_objects, it.draws_background);
         options(self) == options(other)
             && self.collides == other.collides
@@ -294,6 +299,9 @@ pub(super) fn follow_map<R: Schema>(
     let is_needed = tilemap.sync_with_file(assets) || !was_announced;
     if is_needed && let Some(map) = tilemap.source.map.clone() {
         tilemap.announced_to = Some(row);
-        cx.post_to(row, MapLoaded { map, is_reload: was_announced });
+        let loaded = MapLoaded { map, is_reload: was_announced };
+        #[cfg(feature = "scene")]
+        let Some(loaded) = tilemap.spawning.hold_back(loaded, cx.shape().is_row()) else { return };
+        cx.post_to(row, loaded);
     }
 }

@@ -15,11 +15,16 @@ mod level;
 mod lookup;
 mod map;
 mod object;
+mod origin;
 mod outlines;
+#[cfg(feature = "paths")]
+mod paths;
 mod properties;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 mod reading;
 mod solids;
+#[cfg(feature = "scene")]
+mod spawn;
 #[cfg(feature = "scene")]
 mod stored_tiles;
 mod tile;
@@ -37,6 +42,8 @@ pub use self::layer::{LayerImage, MapLayer};
 pub use self::level::MapLevel;
 pub use self::map::{Map, TileOrder};
 pub use self::object::{MapObject, ObjectShape, TileFit};
+#[cfg(feature = "paths")]
+pub use self::paths::{Distances, Pathfinder};
 pub use self::properties::{Properties, Property};
 pub use self::tile::{Flip, Tile};
 pub use self::tileset::{TileFrame, TileInfo, Tileset};
@@ -47,6 +54,8 @@ use super::drawables::draw_each;
 #[mangle(plugin, plugins(crate::canvas::plugin::CanvasPlugin, solids::GroundPlugin))]
 #[mangle(systems(follow_map, animate_tiles, draw_each::<Tilemap>))]
 #[cfg_attr(feature = "scene", mangle(systems(component::resume_map)))]
+#[cfg_attr(feature = "scene", mangle(systems(spawn::spawn_objects, spawn::resume_objects)))]
+#[cfg_attr(feature = "scene", mangle(plugins(spawn::SpawnPlugin)))]
 pub(crate) struct TilemapPlugin;
 
 #[system(optional, stage = PostUpdate)]

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Map, MapSource, Tilemap};
 use crate::base::{Color, Filter};
 use crate::d2::tilemap::edits::Edit;
+use crate::d2::tilemap::spawn::Spawning;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Tilemap", default, deny_unknown_fields)]
@@ -26,6 +27,7 @@ pub(super) struct StoredTilemap {
     filter: Filter,
     draws_objects: bool,
     draws_background: bool,
+    spawns_objects: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     collides: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,6 +44,7 @@ impl Default for StoredTilemap {
 
 impl From<Tilemap> for StoredTilemap {
     fn from(tilemap: Tilemap) -> Self {
+        let spawns_objects = tilemap.spawns_objects();
         let source = tilemap.source;
         let (map, edits) = match source.edits().filter(|it| it.is_empty() || !source.is_generated) {
             Some(edits) => (None, edits),
@@ -56,6 +59,7 @@ impl From<Tilemap> for StoredTilemap {
             filter: tilemap.filter,
             draws_objects: tilemap.draws_objects,
             draws_background: tilemap.draws_background,
+            spawns_objects,
             collides: tilemap.collides,
             announced_to: tilemap.announced_to,
             seconds: tilemap.seconds,
@@ -80,12 +84,14 @@ impl TryFrom<StoredTilemap> for Tilemap {
             (None, None) => Self::default().source,
         };
         let source = MapSource { level: stored.level, ..source };
+        let spawning = Spawning::new(stored.spawns_objects);
         let (collides, ground) = (stored.collides, Default::default());
         Ok(Self {
             color,
             filter,
             draws_objects,
             draws_background,
+            spawning,
             collides,
             ground,
             source,
