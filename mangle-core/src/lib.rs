@@ -116,6 +116,7 @@ pub use crate::events::saving::{Reparented, Restored, Restoring, Saving};
 pub use crate::file::error::FileError;
 pub use crate::handle::{AnyHandle, Handle, PendingPost};
 pub use crate::model::identity::Identity;
+pub use crate::model::needs_system::NeedsSystem;
 pub use crate::model::provides::Provides;
 pub use crate::model::shape::{Field, Shape};
 pub use crate::model::structure::Structure;

@@ -302,6 +302,7 @@ pub fn derive_schema(input: TokenStream) -> TokenStream {
 /// | In `#[system(..)]` | Meaning |
 /// | --- | --- |
 /// | `stage = Render` | when it runs; the default is `Update` |
+/// | `stage = FixedUpdate \| PreRender` | it runs in up to three stages, which a context's `stage()` tells apart |
 /// | `when = test` | it runs only while `test`, a function from one piece of extra data to `bool`, holds |
 /// | `when = S::A`, `during = S::A` | it runs only while such a [state](macro@state) is on top, or anywhere in its stack |
 /// | `on_enter = S::A`, `on_exit = S::A` | it runs when such a state is entered or exited, and in no stage |

@@ -225,6 +225,7 @@ pub(crate) fn with_traits(fields: &[TokenStream]) -> TokenStream {
                 is_sync: __mangle::Probe::<Self>::IS_SYNC,
                 names_lock: #names_lock,
                 provision: __mangle::Probe::<Self>::PROVISION,
+                needs_system: __mangle::Probe::<Self>::NEEDS_SYSTEM,
             }
         })
     }

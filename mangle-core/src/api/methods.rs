@@ -148,6 +148,13 @@ macro_rules! match_methods {
             self.match_ref.handle()
         }
 
+        /// The stage that is running, for a system with `stage = A | B`. Between stages, it is the
+        /// stage that ran last.
+        #[inline]
+        pub fn stage(&self) -> crate::run::stage::Stage {
+            self.state().time.stage
+        }
+
         /// The type and fields of the matched structure.
         pub fn shape(&self) -> &'static Shape {
             self.match_ref.batch.shape

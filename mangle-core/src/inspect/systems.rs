@@ -30,9 +30,10 @@ impl AnyRegistry {
         let mut lengths = [0; Stage::COUNT + 1];
         PlannedSystem::all(self.state.model, self.state.schedule.system_list).map(move |planned| {
             let info = planned.bound.info;
-            let lists = [info.stage.map(|stage| stage as usize), info.event.map(|_| Stage::COUNT)];
+            let stages = (0..Stage::COUNT).filter(|stage| info.stages() >> stage & 1 != 0);
+            let lists = stages.chain(info.event.map(|_| Stage::COUNT));
             let mut step = None;
-            for list in lists.into_iter().flatten().filter(|_| planned.bound.can_run()) {
+            for list in lists.filter(|_| planned.bound.can_run()) {
                 step.get_or_insert((list, lengths[list]));
                 lengths[list] += 1;
             }
@@ -52,7 +53,7 @@ impl<'a> SystemReport<'a> {
         self.planned.schema.ty.to_string()
     }
 
-    /// The system's stage, or `None` if it only receives events.
+    /// The system's stage, or the first of several, or `None` if it only receives events.
     pub fn stage(&self) -> Option<Stage> {
         self.planned.bound.info.stage
     }

@@ -7,6 +7,7 @@ use std::marker::PhantomData;
 use super::access::{ContainerAccess, DescriptionLink, MemberAccess};
 use super::codec::Codec;
 use super::identity::Identity;
+use super::needs_system::NeedsSystem;
 use super::provides::{Cast, Provides, Provision, cast};
 use super::structure::Split;
 use super::type_info::{AsAny, Key, TypeInfo, as_any};
@@ -233,6 +234,8 @@ pub trait ProbeFallback {
     const DEFAULT: Option<MakeDefault> = None;
     /// The type provides no trait.
     const PROVISION: Option<Provision> = None;
+    /// The type needs no system.
+    const NEEDS_SYSTEM: Option<&'static &'static str> = None;
 }
 
 /// Stands in for a type that contains a reference, when probing for serde's traits. Probes ignore
@@ -285,6 +288,11 @@ impl<T: Send + Sync> Probe<T> {
 impl<T: Default + 'static> Probe<T> {
     /// Builds the type's default value.
     pub const DEFAULT: Option<MakeDefault> = Some(|| Box::new(T::default()));
+}
+
+impl<T: NeedsSystem> Probe<T> {
+    /// What to list for a field of the type.
+    pub const NEEDS_SYSTEM: Option<&'static &'static str> = Some(&T::FIX);
 }
 
 impl<T: Provides> Probe<T> {

@@ -29,6 +29,7 @@ macro_rules! traits_of {
             // Among these types, only the locks can't be cloned.
             names_lock: !Probe::<$type>::IS_CLONE,
             provision: None,
+            needs_system: None,
         }
     };
 }

@@ -26,6 +26,7 @@ pub(crate) mod description;
 mod foreign;
 pub(crate) mod identity;
 pub(crate) mod names;
+pub(crate) mod needs_system;
 pub(crate) mod provides;
 pub(crate) mod shape;
 pub(crate) mod structure;

@@ -59,6 +59,8 @@ pub struct Traits {
     pub names_lock: bool,
     /// The cast to the trait that the type provides.
     pub provision: Option<Provision>,
+    /// `NeedsSystem::FIX`, behind a thin pointer.
+    pub needs_system: Option<&'static &'static str>,
 }
 
 impl Traits {
@@ -68,6 +70,7 @@ impl Traits {
         is_sync: false,
         names_lock: false,
         provision: None,
+        needs_system: None,
     };
 
     /// The traits of a container that has these traits when empty, and holds the arguments.

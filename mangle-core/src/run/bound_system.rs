@@ -25,6 +25,8 @@ pub struct SystemInfo {
     pub type_name: Option<fn() -> &'static str>,
     /// The stage that the system runs in, if any.
     pub stage: Option<Stage>,
+    /// The stages after the first in `stage = A | B`, as a bit set.
+    pub more_stages: u32,
     /// The event type that the system receives, if any.
     pub event: Option<TypeId>,
     /// What each parameter accesses.
@@ -52,6 +54,7 @@ impl SystemInfo {
         name: "",
         type_name: None,
         stage: None,
+        more_stages: 0,
         event: None,
         parameters: &[],
         when: None,
@@ -63,6 +66,14 @@ impl SystemInfo {
         watched: &[],
         event_vtable: None,
     };
+
+    /// All the stages that the system runs in, as a bit set.
+    pub(crate) const fn stages(&self) -> u32 {
+        match self.stage {
+            Some(stage) => 1 << stage as u32 | self.more_stages,
+            None => 0,
+        }
+    }
 
     /// What ties the system to the order of its rows, if anything does.
     pub(crate) const fn why_not_row_local(&self) -> Option<Reason> {

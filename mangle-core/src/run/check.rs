@@ -39,6 +39,7 @@ pub(crate) const fn registry(model: &Model, host: &'static SystemList) {
         model_error(error);
     }
     Checker { model, host, needs_matches: true, needs_extras: true }.system_list(host);
+    UnboundField::refuse_unserved(model, host);
 }
 
 struct Checker<'a> {

@@ -2,8 +2,8 @@
 
 use super::bound_system::{BoundSystem, Conditional, SystemList};
 use crate::model::const_string::ConstString;
-use crate::model::shape::Shape;
-use crate::model::type_info::{Key, bit};
+use crate::model::shape::{Field, Shape};
+use crate::model::type_info::{Argument, Key, NO_KEY, TypeInfo, bit};
 use crate::plan::mismatch::FailedEntries;
 use crate::plan::query::{Request, Role, take_first};
 use crate::schema::declaration::Model;
@@ -45,6 +45,25 @@ impl UnboundField {
             });
         }
         None
+    }
+
+    /// Fails if no system gets a field whose type is `NeedsSystem`.
+    #[track_caller]
+    pub(super) const fn refuse_unserved(model: &Model, host: &'static SystemList) {
+        count!(index in 0, model.shapes.len() => {
+            let shape = &model.shapes[index];
+            count!(field in 0, if shape.can_match() { shape.fields.len() } else { 0 } => {
+                if let Some(ty) = innermost_type(&shape.fields[field])
+                    && let Some(fix) = ty.traits.needs_system
+                    && !(Self { shape: index, field, entry: 0 }).is_bound_by_any(host, ty.key)
+                {
+                    let mut message = ConstString::new();
+                    message.text("no system gets the ").type_name(ty).text(" in the field `");
+                    message.field(&shape.fields[field]).text("` of ").shape(shape);
+                    message.text(": ").text(fix).fail();
+                }
+            });
+        });
     }
 
     const fn is_bound_by(self, system: &BoundSystem, key: Key) -> bool {
@@ -106,6 +125,20 @@ impl UnboundField {
         }
         message.text(". If the field is only kept for later use, give it an `Alias`");
     }
+}
+
+/// The field's type, or the type inside its `Option` or its containers.
+const fn innermost_type(field: &Field) -> Option<&'static TypeInfo> {
+    let Some(mut ty) = field.ty else { return None };
+    if field.element_key == NO_KEY {
+        return if field.payload.is_some() { field.payload } else { field.ty };
+    }
+    while ty.key != field.element_key
+        && let [Argument::Type(inner), ..] = ty.arguments
+    {
+        ty = inner;
+    }
+    Some(ty)
 }
 
 /// Whether one of the system's filters excludes the shape.

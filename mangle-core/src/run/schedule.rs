@@ -9,6 +9,7 @@ use crate::events::posts::AnyEvent;
 #[cfg(feature = "scene")]
 use crate::events::saving::{Reparented, Restored, Restoring, Saving};
 use crate::model::type_info::Key;
+use crate::plan::query::take_first;
 use crate::states::changes::Left;
 
 /// The most systems that are interleaved in one group. Sets of steps are `u64` bit sets.
@@ -116,6 +117,11 @@ impl Schedule {
         self.list(Stage::COUNT)
     }
 
+    /// The index of the stage that the step is in, or `None` for a receiver.
+    pub(crate) fn stage_of(&self, step: &Step) -> Option<usize> {
+        (0..Stage::COUNT).find(|&stage| step.index < self.bounds[stage + 1])
+    }
+
     /// The steps of this step's group.
     pub(crate) fn group_of(&self, step: &Step) -> &'static [Step] {
         &self.steps[step.group..][..step.group_len]
@@ -175,10 +181,9 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
         let schema = system_list.schema.ty.key;
         let mut systems = system_list.systems;
         while let [Conditional(system, conditions), rest @ ..] = systems {
-            let belongs = match system.info.stage {
-                _ if list == Stage::COUNT => system.info.event.is_some(),
-                Some(stage) => stage as usize == list,
-                None => false,
+            let belongs = match list {
+                Stage::COUNT => system.info.event.is_some(),
+                _ => system.info.stages() >> list & 1 != 0,
             };
             if belongs && system.can_run() {
                 let is_conditional = !conditions.is_empty()
@@ -235,8 +240,9 @@ impl<const CAPACITY: usize> Steps<CAPACITY> {
 const fn mark_used(system_list: &SystemList, used: &mut [bool; LISTS]) {
     let mut systems = system_list.systems;
     while let [Conditional(system, _), rest @ ..] = systems {
-        if let Some(stage) = system.info.stage {
-            used[stage as usize] = true;
+        let mut stages = system.info.stages();
+        while let Some(stage) = take_first(&mut stages) {
+            used[stage] = true;
         }
         used[Stage::COUNT] |= system.info.event.is_some();
         systems = rest;

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use super::stage::Stage;
 use crate::error::Error;
 
 /// The time that the current step covers: the fixed step in the fixed stages, and otherwise the
@@ -54,6 +55,8 @@ pub(crate) struct Time {
     pub(crate) delta: Delta,
     /// The delta that `process` was last given.
     pub(crate) real_delta: Delta,
+    /// The stage that is running, or that ran last.
+    pub(crate) stage: Stage,
     pub(crate) clock: FixedClock,
     pub(crate) pause: Pause,
     /// While the game is frozen, how many more frames may run in full.
@@ -64,7 +67,14 @@ impl Time {
     pub(crate) fn new() -> Self {
         let clock = FixedClock { step: 1.0 / 60.0, max_steps: 8, owed: 0.0 };
         let (delta, pause) = (Delta::default(), Pause::default());
-        Self { delta, real_delta: delta, clock, pause, frozen: Cell::new(None) }
+        Self {
+            delta,
+            real_delta: delta,
+            stage: Stage::PreInit,
+            clock,
+            pause,
+            frozen: Cell::new(None),
+        }
     }
 
     /// Whether the next frame runs every stage. In a frozen game, this uses up one allowed frame.

@@ -39,10 +39,10 @@ pub struct Declaration {
 }
 
 impl Declaration {
-    /// The schedule's capacity: two steps for each system, which may have both a stage and an event.
+    /// The schedule's capacity: three steps for each system, which may have three stages, or a stage and an event.
     pub const fn most_steps(&'static self) -> usize {
         let (schemas, mut steps) = (SchemaList::of(self), 0);
-        count!(index in 0, schemas.len => { steps += 2 * *schemas.list[index].systems });
+        count!(index in 0, schemas.len => { steps += 3 * *schemas.list[index].systems });
         steps
     }
 

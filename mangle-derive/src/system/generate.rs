@@ -150,17 +150,18 @@ fn info(system: &System, host: &TokenStream) -> TokenStream {
         let probed = probed(quote!(<#field as __mangle::Identity>::Probed));
         quote!(__mangle::Watched::new::<Self, #value>(#entry, __mangle::vtable!(#value, #probed:)))
     });
+    let stage_of = |path: &syn::Path| match path.get_ident() {
+        Some(variant) => quote!(__mangle::Stage::#variant),
+        None => quote!(#path),
+    };
+    let more_stages = options.more_stages.iter().map(stage_of);
     let (stage, event) = match (event, &options.stage) {
         (Some(event), _) => {
             let event = outside(system, event, host);
             (quote!(__mangle::None), quote!(__mangle::Some(__mangle::TypeId::of::<#event>())))
         }
         (None, stage) => {
-            let stage = match stage {
-                Some(path) if path.get_ident().is_none() => quote!(#path),
-                Some(variant) => quote!(__mangle::Stage::#variant),
-                None => quote!(__mangle::Stage::Update),
-            };
+            let stage = stage.as_ref().map_or(quote!(__mangle::Stage::Update), stage_of);
             (quote!(__mangle::Some(#stage)), quote!(__mangle::None))
         }
     };
@@ -184,6 +185,7 @@ fn info(system: &System, host: &TokenStream) -> TokenStream {
     quote! {
         name: #name, type_name: #type_name, stage: #stage, event: #event, when: #when,
         state: #state, while_paused: #while_paused,
+        more_stages: 0 #(| 1 << #more_stages as __mangle::usize)*,
         optional: #optional, fallible: #fallible, parallel: #parallel,
         watched: &[#(#watched),*], event_vtable: #heard,
     }

@@ -30,6 +30,8 @@ pub(super) struct System {
 #[derive(Default)]
 pub(super) struct Options {
     pub(super) stage: Option<Path>,
+    /// The stages after the first in `stage = A | B`.
+    pub(super) more_stages: Vec<Path>,
     pub(super) when: Option<Condition>,
     /// `during`, `on_enter` or `on_exit`, and its states.
     pub(super) state: Option<(Ident, StatePattern)>,
@@ -43,7 +45,13 @@ impl Options {
     pub(super) fn read(tokens: TokenStream, errors: &mut Errors) -> Self {
         let mut options = Options::default();
         errors.keep(words(tokens, |word, rest| match word.to_string().as_str() {
-            "stage" => set_once(&mut options.stage, word, rest),
+            "stage" => {
+                set_once(&mut options.stage, word, rest)?;
+                while rest.parse::<Option<syn::Token![|]>>()?.is_some() {
+                    options.more_stages.push(rest.parse()?);
+                }
+                Ok(())
+            }
             "when" => set_once(&mut options.when, word, rest),
             "during" | "on_enter" | "on_exit" => options.read_state(word, rest),
             "while_paused" => {
@@ -70,6 +78,10 @@ impl Options {
         }));
         if let Some(stage) = options.stage.take_if(|stage| stage.is_ident("Startup")) {
             errors.at(stage, "the stage that runs once, at the start, is `Init`");
+        }
+        // The core's `most_steps` has room for this many.
+        if let Some(fourth) = options.more_stages.get(2) {
+            errors.at(fourth, "a system runs in at most three stages");
         }
         options
     }

@@ -38,13 +38,16 @@ impl Options {
             Some((_, StatePattern { ty, .. })) => *event = Some(parse_quote!(#support::Exited<#ty>)),
             None => {}
         }
-        let stage = self.stage.as_ref().and_then(|path| path.segments.last());
+        let stages = self.stage.iter().chain(&self.more_stages);
+        let mut stages = stages.filter_map(|path| path.segments.last());
+        let is_fixed =
+            self.stage.is_some() && stages.all(|it| it.ident.to_string().ends_with("FixedUpdate"));
         match &self.while_paused {
             Some(word) if event.is_some() => errors.at(
                 word,
                 "this system runs while paused anyway; for the frame's time, call `real_delta()` on a context",
             ),
-            Some(word) if stage.is_some_and(|it| it.ident.to_string().ends_with("FixedUpdate")) => {
+            Some(word) if is_fixed => {
                 errors.at(word, "a paused game has no fixed steps");
             }
             _ => {}

@@ -73,13 +73,13 @@ fn own_loop(state: &State, step: &Step, table: usize) -> Result<Box<BoundLoop>, 
 
 /// Finds the members' fusions, in the same way as the compiler did.
 fn fuse(state: &State, mut steps: &[Step], table: usize, members: &mut [Member]) {
-    let Some(stage) = steps[0].system.info.stage else { return };
+    let Some(stage) = state.schedule.stage_of(&steps[0]) else { return };
     while steps.len() > 1 {
         let fusion = Fusion::take(&mut steps, table, state.model);
         if fusion.set.count_ones() < 2 {
             continue;
         }
-        let found = fusion.find_in(state.jobs.fusions[stage as usize](), state.model);
+        let found = fusion.find_in(state.jobs.fusions[stage](), state.model);
         let fused =
             found.ok_or(Reason::TooManyLoops).and_then(|it| it.bind(fusion.plan, &state.tuning));
         let (set, mut fused) =

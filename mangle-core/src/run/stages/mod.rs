@@ -21,7 +21,7 @@ impl<R: Schema> TypedState<R> {
     /// Runs the systems of a stage, and then flushes.
     #[inline]
     pub(crate) fn run_stage(&mut self, stage: Stage, delta: Delta) -> Result<(), Error> {
-        self.time.delta = delta;
+        (self.time.delta, self.time.stage) = (delta, stage);
         match const { &unrolled::stages::<R>() }[stage as usize] {
             Some(run) if !self.timers.on.get() && self.tuning.dense_index() == unrolled::COPY => {
                 let dispatcher = Dispatcher::new(self);
@@ -38,6 +38,7 @@ impl State {
     /// Like `run_stage`, as a loop. Times each system if timing is on.
     #[inline(never)]
     pub(crate) fn run_steps(&mut self, stage: Stage) -> Result<(), Error> {
+        self.time.stage = stage;
         let dispatcher @ Dispatcher { state, .. } = Dispatcher::new(self);
         let (call, mut waiting) = (&Call::new(state, None), 0);
         for step in state.schedule.list(stage as usize) {

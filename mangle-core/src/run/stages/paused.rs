@@ -25,6 +25,7 @@ impl State {
     }
 
     fn run_paused_stage(&mut self, stage: Stage, began_midway: bool) -> Result<(), Error> {
+        self.time.stage = stage;
         let is_held = matches!(stage, Stage::PreUpdate | Stage::Update | Stage::PostUpdate);
         // A pause menu waits for the next frame, or it would see the press that opened it.
         let runs_menus = !(is_held && began_midway);
