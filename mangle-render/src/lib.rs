@@ -92,6 +92,7 @@ pub use mangle_render_derive::Action;
 pub use mangle_transform::{
     Hierarchy, Inherit, Placement2d, Transform2d, follow_owner_2d, follow_parents_2d,
 };
+pub use mangle_tween as tweens;
 
 pub use crate::actions::{
     Action, ActionPressed, ActionReleased, ActionState, Actions, ActionsPlugin, Binding, Bindings,

@@ -5,4 +5,5 @@ mod other_games;
 mod plane;
 mod space;
 mod terrain;
+mod tweens;
 mod warnings;

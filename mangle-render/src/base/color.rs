@@ -102,6 +102,10 @@ impl Color {
         Vec4::select(is_dark, channels * (1.0 / 12.92), curve.min(Vec4::ONE)).with_w(channels.w)
     }
 
+    pub(crate) fn from_vec4(channels: Vec4) -> Self {
+        Self::rgba(channels.x, channels.y, channels.z, channels.w)
+    }
+
     #[inline]
     pub(crate) fn to_vec4(self) -> Vec4 {
         Vec4::new(self.r, self.g, self.b, self.a)

@@ -16,6 +16,8 @@ use crate::d2::drawables::visibility::{
     propagate_visibility,
 };
 use crate::d2::drawables::{Circle, Hidden, Line, Rectangle, Sprite, warn_unplaced};
+use crate::d2::follow::Follow2d;
+use crate::d2::follow::systems::{fade_shakes, follow_targets, place_followers_parts};
 use crate::d2::lights::occluder::read_occluder;
 use crate::d2::lights::{read_ambient_light, read_light};
 use crate::d2::tilemap::Tilemap;
@@ -33,6 +35,9 @@ pub(crate) struct ClearPlugin;
 #[mangle(systems(
     share_assets,
     share_assets_again,
+    fade_shakes,
+    follow_targets,
+    place_followers_parts,
     propagate_visibility,
     when(any_parent_detached => follow_detached_owners),
     detach_on_screen,
@@ -78,6 +83,7 @@ pub(crate) fn clear_canvas(#[extra] canvas: &mut Canvas) {
 fn read_camera(
     #[exhaustive] camera: &Camera2d,
     target: Option<&CameraTarget>,
+    follow: Option<&Follow2d>,
     passes: Provided<dyn PostProcess>,
     whole_screen: Option<&WholeScreen>,
     transform: &Transform2d,
@@ -87,7 +93,10 @@ fn read_camera(
     #[extra] placed: &PlacedRows<Transform2d>,
     #[extra] canvas: &mut Canvas,
 ) {
-    let at = placed.world(transform, owner, row);
+    let mut at = placed.world(transform, owner, row);
+    if let Some(follow) = follow {
+        at.position += at.vector(follow.shake_offset() / camera.zoom);
+    }
     let passes = canvas.record_passes(passes, whole_screen);
     let Some(target) = target else {
         return canvas.cameras.add(camera, at, row.rank(), passes, canvas.screen());

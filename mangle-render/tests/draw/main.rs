@@ -5,6 +5,7 @@ mod animation;
 mod aseprite;
 mod cameras;
 mod crowds;
+mod follow;
 mod image_files;
 mod images;
 mod lights;
@@ -21,3 +22,4 @@ mod structures;
 #[path = "../support/mod.rs"]
 mod support;
 mod targets;
+mod tweens;

@@ -38,6 +38,8 @@ pub(crate) struct InheritedVisibility {
     on_screen: Vec<AnyHandle>,
     /// Whether an `on_screen` row was detached from its parent, so that parts must be placed again.
     any_detached: bool,
+    /// Whether a following camera has moved its children, whose parts must be placed again too.
+    pub(crate) any_followed: bool,
 }
 
 /// A row's list, word and mask in [`InheritedVisibility::bits`].
@@ -153,7 +155,7 @@ fn own_markers<R: Schema>(world: &World<R>, row: AnyHandle) -> Option<Inherited>
 pub(crate) fn propagate_visibility<R: Schema>(mut world: World<R>) {
     let mut inherited = std::mem::take(visibility(&mut world));
     inherited.rebuild(&world);
-    inherited.any_detached = false;
+    inherited.any_detached = std::mem::take(&mut inherited.any_followed);
     // Deepest first, so that no row is placed twice.
     while let Some(row) = inherited.on_screen.pop() {
         inherited.any_detached |= ignore_parent::<Transform2d, _>(&mut world, row);
