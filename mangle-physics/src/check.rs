@@ -9,7 +9,7 @@ use crate::error::Cause;
 
 pub(crate) const LARGEST_NUMBER: f32 = 1e12;
 pub(crate) const SMALLEST_SIZE: f32 = 1e-4;
-const LARGEST_SIZE: f32 = 1e7;
+pub(crate) const LARGEST_SIZE: f32 = 1e7;
 
 /// A number, a vector or a rotation.
 pub(crate) trait Numbers: Copy + Debug {

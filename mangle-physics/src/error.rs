@@ -60,9 +60,10 @@ pub(crate) enum Cause {
     #[cfg(feature = "3d")]
     #[error("its {what} is {value}, which has no length")]
     ZeroRotation { what: &'static str, value: String },
-    #[cfg(feature = "3d")]
-    #[error("its hinge's axis is {value}, which is no direction")]
-    BadAxis { value: String },
+    #[error("its {joint}'s axis is {value}, which is no direction")]
+    BadAxis { joint: &'static str, value: String },
+    #[error("its joint has a motor, which only a hinge or a slider can")]
+    MisplacedMotor,
     #[error("its motion has overflowed")]
     Overflow,
     #[error("it has a body, and so needs a `{transform}`")]

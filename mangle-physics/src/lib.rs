@@ -62,6 +62,7 @@ mod draw;
 mod error;
 mod filter;
 mod kinds;
+mod motor;
 #[cfg(feature = "2d")]
 mod plane;
 mod row_index;
@@ -79,6 +80,7 @@ pub use draw::space::Outlines3dPlugin;
 pub use error::PhysicsError;
 pub use filter::QueryFilter;
 pub use kinds::{BodyKind, CollisionPhase, OutlineKind};
+pub use motor::Motor;
 #[cfg(feature = "2d")]
 pub use plane::api::*;
 #[cfg(feature = "3d")]
@@ -103,7 +105,7 @@ pub mod prelude {
     pub use crate::{
         Body3d, Collider3d, Collision3d, Joint3d, Physics3d, Physics3dPlugin, Shape3d,
     };
-    pub use crate::{BodyKind, CollisionPhase, QueryFilter};
+    pub use crate::{BodyKind, CollisionPhase, Motor, QueryFilter};
 }
 
 #[cfg(doctest)]

@@ -18,6 +18,7 @@ mod casts;
 mod compare;
 mod fields;
 mod interpolation;
+mod motors;
 mod parts;
 mod pieces;
 mod place;

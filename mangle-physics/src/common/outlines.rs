@@ -31,7 +31,7 @@ named! {
 
 impl Physics {
     /// The colliders and joints of the last step, as lines. A joint goes from its body's origin
-    /// through both anchors.
+    /// through both anchors, and a slider with limits shows its range too.
     pub fn outlines(&self) -> Vec<Outline> {
         let Some(simulation) = self.simulation.as_deref() else { return Vec::new() };
         let engine = &simulation.engine;
@@ -47,6 +47,7 @@ impl Physics {
             let ends = [own.translation(), other.position() * joint.data.local_anchor1()];
             let line = |to| Outline { from, to, kind: OutlineKind::Joint, row: motion.row };
             lines.extend(ends.into_iter().filter(|&end| end != from).map(line));
+            lines.extend(engine.rail(joint).map(|[from, to]| Outline { from, ..line(to) }));
         }
         lines
     }

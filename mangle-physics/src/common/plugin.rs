@@ -15,7 +15,7 @@ use super::physics::{Physics, lend, physics};
 use super::resume::{ResumePlugin, resume};
 use super::rows::{read_rows, write_rows};
 use super::simulation::Simulation;
-use super::sync_joints::read_joints;
+use super::sync_joints::{measure_joints, read_joints};
 use super::touches::Crossings;
 use super::unsaved::UnsavedPhysics;
 use crate::PhysicsError;
@@ -70,6 +70,7 @@ fn step_physics<R: Schema>(mut world: World<R>) {
     let crossings = Crossings::default();
     simulation.step(&crossings);
     write_rows(world, &mut simulation, &unsaved.order);
+    measure_joints(world, &mut simulation);
     touches.find(&simulation, crossings, &unsaved.order, |row| world.is_heard::<Collision>(row));
     touches.pass_on(&unsaved.order, |row| world.is_transient(row));
     touches.report(&unsaved.order, |row, collision| world.post_to(row, collision));

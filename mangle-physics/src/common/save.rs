@@ -11,7 +11,7 @@ use super::touches::{Touch, Touches};
 use crate::seal::Sealed;
 
 /// Counts the changes to how a `Simulation` is laid out, between releases.
-const LAYOUT: u32 = 2;
+const LAYOUT: u32 = 3;
 
 fn version() -> String {
     let release = env!("CARGO_PKG_VERSION");

@@ -1,17 +1,17 @@
-//! Tells rapier what has changed in the rows' joints.
+//! Tells rapier what has changed in the rows' joints, and tells the joints where they are.
 
 use std::collections::HashSet;
 
 use mangle_core::prelude::*;
 
 use super::dimension::rapier::dynamics::{ImpulseJointHandle, RigidBodyHandle};
-use super::dimension::{JointKind, Vector};
+use super::dimension::{self, JointKind, Rotation, Vector};
 use super::joint::Joint;
 use super::rows::Bodied;
 use super::simulation::{Engine, Simulation, sort_once_each};
 use super::unsaved::UnsavedPhysics;
-use crate::check;
 use crate::error::{Cause, name_of};
+use crate::{Motor, check};
 
 /// A joint that rapier has, or had until one of its bodies went.
 #[derive(Clone, Copy)]
@@ -28,7 +28,17 @@ struct Terms {
     kind: JointKind,
     bodies: [RigidBodyHandle; 2],
     anchors: [Vector; 2],
+    rotation: Rotation,
+    motor: Option<Motor>,
     collides: bool,
+}
+
+impl Terms {
+    fn check_motor(&self) -> Result<(), Cause> {
+        let Some(motor) = self.motor else { return Ok(()) };
+        self.kind.motor_axis().ok_or(Cause::MisplacedMotor)?;
+        motor.check()
+    }
 }
 
 #[derive(Signature)]
@@ -83,8 +93,20 @@ pub(super) fn read_joints<R: Schema>(
     }
     simulation.scratch.joints = joints;
     simulation.apply(changes);
+    simulation.drive_motors();
     if !broken.is_empty() {
         each_joint(world, |row, joint| joint.broken |= broken.contains(&(row, joint.other)));
+    }
+}
+
+/// Writes each joint's angle or travel, after a step.
+pub(super) fn measure_joints<R: Schema>(world: &mut World<R>, simulation: &mut Simulation) {
+    if simulation.with_joints.is_empty() {
+        return;
+    }
+    each_joint(world, |row, joint| simulation.measure(row, joint));
+    for &number in &simulation.with_joints {
+        simulation.records[number].joints_seen = 0;
     }
 }
 
@@ -124,6 +146,8 @@ impl Simulation {
             kind: joint.kind,
             bodies: [other, own],
             anchors: [joint.other_anchor * other_scale, joint.anchor * own_scale],
+            rotation: joint.rotation,
+            motor: joint.motor,
             collides: joint.collides,
         })
     }
@@ -139,10 +163,48 @@ impl Simulation {
             record.joints.push(None);
         }
         let tie = &mut record.joints[index];
-        if tie.map(|tie| tie.terms) != terms {
-            changes.removed.extend(tie.take().map(|old| old.handle));
-            changes.added.extend(terms.map(|terms| (number, index, terms)));
+        match (tie.as_mut(), terms) {
+            (Some(old), Some(terms)) if old.terms == terms => {}
+            (Some(old), Some(terms))
+                if Terms { motor: terms.motor, ..old.terms } == terms
+                    && terms.check_motor().is_ok() =>
+            {
+                old.terms = terms;
+                self.engine.relieve(terms.bodies);
+                self.engine.rouse(terms.bodies);
+            }
+            _ => {
+                changes.removed.extend(tie.take().map(|old| old.handle));
+                changes.added.extend(terms.map(|terms| (number, index, terms)));
+            }
         }
+    }
+
+    fn drive_motors(&mut self) {
+        let ties = self.with_joints.iter().flat_map(|&number| &self.records[number].joints);
+        for &Tie { terms, handle } in ties.flatten() {
+            if let Some(axis) = terms.kind.motor_axis() {
+                self.engine.drive(handle, axis, terms.motor);
+            }
+        }
+    }
+
+    /// Measures the next of a row's joints, which come in the same order as to `read_joint`.
+    fn measure(&mut self, row: AnyHandle, joint: &mut Joint) {
+        let Some(number) = self.with_body(row) else { return };
+        let record = &mut self.records[number];
+        let Some(tie) = record.joints.get(record.joints_seen as usize) else { return };
+        record.joints_seen += 1;
+        let Some(held) = tie.and_then(|tie| self.engine.impulse_joints.get(tie.handle)) else {
+            return;
+        };
+        let gap = || self.engine.gap(held);
+        (joint.angle, joint.travel) = match joint.kind {
+            JointKind::Point | JointKind::Weld => (0.0, 0.0),
+            JointKind::Hinge { .. } => (dimension::hinge_angle(gap().rotation), 0.0),
+            JointKind::Slider { .. } => (0.0, gap().translation.x),
+            JointKind::Rope { .. } | JointKind::Spring { .. } => (0.0, gap().translation.length()),
+        };
     }
 
     fn apply(&mut self, Changes { mut removed, added }: Changes) {
@@ -168,8 +230,10 @@ impl Simulation {
 // doesn't keep.
 impl Engine {
     fn tie(&mut self, terms: Terms) -> Result<Tie, Cause> {
-        let Terms { kind, bodies: [other, own], anchors, collides } = terms;
-        let mut joint = kind.build()?;
+        let Terms { kind, bodies: [other, own], anchors, rotation, collides, .. } = terms;
+        terms.check_motor()?;
+        let rotation = dimension::checked_rotation("joint's rotation", rotation)?;
+        let mut joint = kind.build(dimension::to_turn(rotation))?;
         joint.set_local_anchor1(check::number("joint's other anchor", anchors[0])?);
         joint.set_local_anchor2(check::offset("joint's anchor", anchors[1])?);
         joint.set_contacts_enabled(collides);
@@ -179,11 +243,12 @@ impl Engine {
 
     pub(super) fn untie(&mut self, joint: ImpulseJointHandle) {
         if let Some(joint) = self.impulse_joints.remove(joint, false) {
+            self.relieve([joint.body1(), joint.body2()]);
             self.rouse([joint.body1(), joint.body2()]);
         }
     }
 
-    fn rouse(&mut self, bodies: [RigidBodyHandle; 2]) {
+    pub(super) fn rouse(&mut self, bodies: [RigidBodyHandle; 2]) {
         for body in bodies {
             if self.bodies[body].is_dynamic() {
                 self.bodies[body].wake_up(true);

@@ -10,7 +10,7 @@ use rapier::dynamics::MassProperties;
 use rapier::math::Rotation as Turn;
 pub(super) use rapier2d as rapier;
 
-pub(super) use super::joint_kind::JointKind2d as JointKind;
+pub(super) use super::joint_kind::{JointKind2d as JointKind, hinge_angle, hinge_inertia};
 pub(super) use super::normals::{exact_normals, flat_normal};
 pub(super) use super::shape::Shape2d as Shape;
 use crate::check;

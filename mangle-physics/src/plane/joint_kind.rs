@@ -1,8 +1,10 @@
 //! The joints of the plane.
 
-use rapier2d::dynamics::{GenericJoint, JointAxesMask, JointAxis};
+use mangle_core::prelude::*;
+use rapier2d::dynamics::{GenericJoint, JointAxesMask, JointAxis, MassProperties};
+use rapier2d::math::{Pose, Rotation as Rot2};
 
-use super::common::joint::{Joint2d, rope};
+use super::common::joint::{Joint2d, direction, rope, slider, spring};
 use crate::check;
 use crate::error::Cause;
 
@@ -24,6 +26,26 @@ pub enum JointKind2d {
         /// The least and the most that this body's rotation exceeds the other's, from -π to π.
         limits: Option<(f32, f32)>,
     },
+    /// This body's anchor moves along a line through the other's, and the bodies don't turn against
+    /// each other.
+    Slider {
+        /// The line's direction, in this body's own directions.
+        axis: Vec2,
+        /// The least and the most travel along the axis, in the world's units.
+        limits: Option<(f32, f32)>,
+    },
+    /// The anchors are pulled or pushed towards a distance, and the bodies turn freely.
+    Spring {
+        /// That distance.
+        length: f32,
+        /// The stiffness, as swings a second of the joint's own two bodies.
+        frequency: f32,
+        /// 0 swings on, and 1 is the least that doesn't overshoot.
+        #[cfg_attr(feature = "scene", serde(default))]
+        damping: f32,
+    },
+    /// The anchors stay together, and the bodies don't turn against each other.
+    Weld,
 }
 
 impl Joint2d {
@@ -39,14 +61,36 @@ impl Joint2d {
 }
 
 impl JointKind2d {
-    pub(super) fn build(self) -> Result<GenericJoint, Cause> {
+    /// The other is rapier's first body, and `rotation` is this body's against it at rest.
+    pub(super) fn build(self, rotation: Rot2) -> Result<GenericJoint, Cause> {
         let mut joint = GenericJoint::new(JointAxesMask::LOCKED_REVOLUTE_AXES);
         match self {
-            Self::Point | Self::Hinge { limits: None } => Ok(joint),
-            Self::Rope { length } => rope(length),
-            Self::Hinge { limits: Some(limits) } => {
-                Ok(*joint.set_limits(JointAxis::AngX, check::limits(limits)?))
+            Self::Point | Self::Hinge { limits: None } => {}
+            Self::Rope { length } => return rope(length),
+            Self::Spring { length, frequency, damping } => {
+                return spring(length, frequency, damping);
             }
+            Self::Hinge { limits: Some(limits) } => {
+                joint.set_limits(JointAxis::AngX, check::limits(limits)?);
+            }
+            Self::Slider { axis, limits } => {
+                let axis = direction("slider", axis)?;
+                joint = slider(limits)?;
+                joint.local_frame2.rotation = Rot2::from_cos_sin_unchecked(axis.x, axis.y);
+            }
+            Self::Weld => joint = GenericJoint::new(JointAxesMask::LOCKED_FIXED_AXES),
         }
+        joint.local_frame1.rotation = rotation * joint.local_frame2.rotation;
+        Ok(joint)
     }
+}
+
+/// The angle of a hinge whose frames differ by a turn.
+pub(super) fn hinge_angle(turn: Rot2) -> f32 {
+    super::dimension::from_turn(turn)
+}
+
+/// A body's inertia about the hinge that has this frame in it.
+pub(super) fn hinge_inertia(mass: &MassProperties, frame: Pose) -> f32 {
+    mass.principal_inertia() + mass.mass() * mass.local_com.distance_squared(frame.translation)
 }

@@ -7,7 +7,7 @@ pub(super) use mangle_transform::{
 use rapier::dynamics::MassProperties;
 pub(super) use rapier3d as rapier;
 
-pub(super) use super::joint_kind::JointKind3d as JointKind;
+pub(super) use super::joint_kind::{JointKind3d as JointKind, hinge_angle, hinge_inertia};
 pub(super) use super::normals::{exact_normals, flat_normal};
 pub(super) use super::shape::Shape3d as Shape;
 #[cfg(feature = "terrain")]

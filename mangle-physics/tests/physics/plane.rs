@@ -39,6 +39,10 @@ fn hinge(least: f32, most: f32) -> Joint {
     Joint::limited_hinge(least, most)
 }
 
+fn axle() -> Joint {
+    Joint::hinge()
+}
+
 /// Heights from left to right.
 fn ridge(heights: &[f32], width: f32) -> Collider {
     Collider::heightfield(heights, width)

@@ -41,6 +41,10 @@ fn hinge(least: f32, most: f32) -> Joint {
     Joint::limited_hinge(Vec3::Z, least, most)
 }
 
+fn axle() -> Joint {
+    Joint::hinge(Vec3::Z)
+}
+
 fn ridge(heights: &[f32], width: f32) -> Collider {
     Collider::heightfield(heights.repeat(2), heights.len() as u32, Vec2::splat(width))
 }

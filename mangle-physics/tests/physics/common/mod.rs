@@ -11,15 +11,17 @@ mod families;
 mod fields;
 mod joints;
 mod model;
+mod motors;
 mod queries;
 mod sandbox;
 mod saves;
 mod sizeless;
+mod springs;
 mod transient;
 
 /// What every test needs.
 mod all {
-    pub(super) use mangle_physics::{BodyKind, CollisionPhase, QueryFilter};
+    pub(super) use mangle_physics::{BodyKind, CollisionPhase, Motor, QueryFilter};
 
     pub(super) use super::super::*;
 }
