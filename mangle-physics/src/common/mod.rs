@@ -22,6 +22,7 @@ mod fields;
 mod hooks;
 mod interpolation;
 mod neighbours;
+mod motors;
 mod parts;
 mod pieces;
 mod place;
