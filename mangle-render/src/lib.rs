@@ -144,7 +144,10 @@ pub use crate::shaders::file::ShaderFile;
 #[doc(hidden)]
 pub use crate::sound::state::AudioControls;
 #[cfg(feature = "sound")]
-pub use crate::sound::{Audio, AudioOutput, PlayMusic, PlaySound, Sound, StopMusic};
+pub use crate::sound::{
+    Audio, AudioOutput, BusVolume, Muffle, PlayMusic, PlaySound, Reverb, Sound, SoundListener,
+    SoundPosition, SoundSource, StopMusic,
+};
 pub use crate::window::{
     CloseRequested, CursorShape, Modifiers, Scaling, SignalFilter, Window, WindowFocused,
     WindowMinimized, WindowResized, WindowSignal,
@@ -186,7 +189,10 @@ pub mod prelude {
         follow_parents_2d,
     };
     #[cfg(feature = "sound")]
-    pub use crate::{Audio, AudioOutput, PlayMusic, PlaySound, Sound, StopMusic};
+    pub use crate::{
+        Audio, AudioOutput, BusVolume, Muffle, PlayMusic, PlaySound, Reverb, Sound, SoundListener,
+        SoundSource, StopMusic,
+    };
     #[cfg(feature = "3d")]
     pub use crate::{Render3dPlugin, d3::prelude::*};
 }

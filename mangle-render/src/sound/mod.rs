@@ -8,7 +8,10 @@ pub(crate) mod state;
 #[cfg(feature = "sound")]
 pub(crate) use self::playback::SoundPlugin;
 #[cfg(feature = "sound")]
-pub use self::playback::{Audio, AudioOutput, PlayMusic, PlaySound, Sound, StopMusic};
+pub use self::playback::{
+    Audio, AudioOutput, BusVolume, Muffle, PlayMusic, PlaySound, Reverb, Sound, SoundListener,
+    SoundPosition, SoundSource, StopMusic,
+};
 
 #[cfg(not(feature = "sound"))]
 #[derive(mangle_core::prelude::Schema)]

@@ -19,15 +19,21 @@ pub(crate) const SETTLE: f32 = 0.02;
 pub(crate) struct Game;
 
 /// Has the sounds `low` and `high`, of 1 s at 0.5.
-pub(crate) struct Studio {
-    pub(crate) registry: Registry<Game>,
+pub(crate) struct Studio<R: Schema = Game> {
+    pub(crate) registry: Registry<R>,
     pub(crate) assets: Assets,
     folder: TempDir,
 }
 
 impl Studio {
     pub(crate) fn new() -> Self {
-        let (registry, folder) = (Registry::<Game>::default(), TempDir::new().unwrap());
+        Self::of(Registry::default())
+    }
+}
+
+impl<R: Schema> Studio<R> {
+    pub(crate) fn of(registry: Registry<R>) -> Self {
+        let folder = TempDir::new().unwrap();
         let assets = registry.extra_of::<Assets>().unwrap().clone();
         assets.set_hot_reload(false);
         assets.set_blocking(true);

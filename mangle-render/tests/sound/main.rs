@@ -1,6 +1,7 @@
 //! Listens to what a game mixes. No test opens a real device.
 #![cfg(feature = "sound")]
 
+mod buses;
 #[cfg(target_os = "linux")]
 mod device;
 mod effects;
@@ -13,6 +14,7 @@ mod logs;
 mod music;
 #[path = "../support/mutation.rs"]
 mod mutation;
+mod places;
 mod samples;
 mod saves;
 mod settings;

@@ -6,9 +6,11 @@ use mangle_assets::{Asset, Assets};
 use mangle_core::prelude::*;
 
 use super::effects::Effects;
-use super::mixer::{Mixer, Settings, decibels};
+use super::listener::Ears;
+use super::mixer::{Mixer, Settings, decibels, glide};
 use super::music::Music;
-use super::{AudioOutput, Sound, clamp_or};
+use super::sources::Sources;
+use super::{AudioOutput, Sound, SoundPlugin, clamp_or};
 
 /// Extra data that holds the game's volumes, its pause flag and its audio output.
 ///
@@ -28,7 +30,7 @@ use super::{AudioOutput, Sound, clamp_or};
 pub struct Audio {
     /// Scales everything.
     pub master_volume: f32,
-    /// Scales what [`PlaySound`](crate::PlaySound) plays.
+    /// Scales every bus but `"music"`, and so effects and [sources](crate::SoundSource).
     pub effects_volume: f32,
     /// Scales what [`PlayMusic`](crate::PlayMusic) plays.
     pub music_volume: f32,
@@ -41,7 +43,9 @@ pub struct Audio {
     pub output: AudioOutput,
     pub(super) effects: Effects,
     pub(super) music: Music,
-    mixer: Mixer,
+    pub(super) sources: Sources,
+    pub(super) ears: Ears,
+    pub(super) mixer: Mixer,
 }
 
 impl Audio {
@@ -66,14 +70,18 @@ impl Audio {
         self.mixer.mix(samples);
     }
 
-    pub(super) fn update(&mut self, assets: &Assets, seconds: f32, is_game_paused: bool) {
-        let paused = self.paused || is_game_paused;
+    pub(super) fn update(&mut self, assets: &Assets, seconds: f32, cx: &Context<SoundPlugin>) {
+        let paused = self.paused || cx.is_paused();
         let [master, effects, music] = [self.master_volume, self.effects_volume, self.music_volume]
             .map(|volume| clamp_or(volume, 0.0, 1.0, 0.0));
         let (effects, music) = (decibels(master * effects), decibels(master * music));
         let music_paused = paused && !self.music_ignores_pause;
-        if self.mixer.apply(Settings { output: self.output, effects, music, paused, music_paused })
-        {
+        let sources_paused = paused || cx.is_frozen();
+        let lanes = [paused, false, music_paused, sources_paused];
+        let settings = Settings { output: self.output, effects, music, paused: lanes };
+        if self.mixer.apply(settings, cx.real_delta().seconds()) {
+            self.effects.forget_voices();
+            self.sources.forget_voices();
             self.music.forget_voices();
         }
         if paused {
@@ -82,7 +90,11 @@ impl Audio {
         if !music_paused {
             self.music.update(&mut self.mixer, assets);
         }
-        self.effects.update(&mut self.mixer, assets, seconds);
+        self.effects.steer(&self.ears, glide(seconds));
+        self.effects.update(&mut self.mixer, assets, &self.ears, seconds);
+        if let Some(update) = self.sources.update {
+            update(&mut self.sources, &mut self.mixer, assets, sources_paused, glide(seconds));
+        }
     }
 }
 
@@ -97,6 +109,8 @@ impl Default for Audio {
             output: AudioOutput::default(),
             effects: Effects::default(),
             music: Music::default(),
+            sources: Sources::default(),
+            ears: Ears::default(),
             mixer: Mixer::default(),
         }
     }

@@ -1,8 +1,10 @@
 //! The events that play effects and music.
 
+use std::borrow::Cow;
+
 use mangle_assets::Asset;
 
-use super::Sound;
+use super::{Sound, SoundPosition};
 
 const fn default_fade() -> f32 {
     0.5
@@ -43,16 +45,43 @@ pub struct PlaySound {
     /// should.
     #[cfg_attr(feature = "scene", serde(default))]
     pub ignores_pause: bool,
+    /// Where the sound comes from. With `None`, the default, it is heard everywhere.
+    #[cfg_attr(feature = "scene", serde(default))]
+    pub position: Option<SoundPosition>,
+    /// The distance from the position at which the sound has faded to silence. The default, 0, stands
+    /// for the width of the view in 2D, and for 40 metres in 3D.
+    #[cfg_attr(feature = "scene", serde(default))]
+    pub range: f32,
+    /// The name of the bus to play on. Empty, the default, stands for `"effects"`, or for `"menus"`
+    /// if the sound ignores the pause.
+    #[cfg_attr(feature = "scene", serde(default))]
+    pub bus: Cow<'static, str>,
 }
 
 impl PlaySound {
     /// Plays the sound centred, at full volume and normal pitch.
     pub fn new(sound: impl Into<Asset<Sound>>) -> Self {
-        Self { sound: sound.into(), volume: 1.0, pitch: 1.0, pan: 0.0, ignores_pause: false }
+        Self {
+            sound: sound.into(),
+            volume: 1.0,
+            pitch: 1.0,
+            pan: 0.0,
+            ignores_pause: false,
+            position: None,
+            range: 0.0,
+            bus: Cow::Borrowed(""),
+        }
+    }
+
+    /// Plays the sound from a `Vec2` of the 2D world, or from a `Vec3` of the 3D world.
+    #[must_use]
+    pub fn at(self, position: impl Into<SoundPosition>) -> Self {
+        Self { position: Some(position.into()), ..self }
     }
 
     setters!(with_volume => volume: f32, with_pitch => pitch: f32, with_pan => pan: f32);
-    setters!(with_ignores_pause => ignores_pause: bool);
+    setters!(with_ignores_pause => ignores_pause: bool, with_range => range: f32);
+    bus_setter!();
 }
 
 /// An event that loops a sound as the music, in place of any other.

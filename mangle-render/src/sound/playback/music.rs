@@ -6,7 +6,7 @@ use std::time::Duration;
 use kira::{Decibels, Easing, Tween};
 use mangle_assets::{Asset, AssetState, Assets};
 
-use super::mixer::{Mixer, decibels};
+use super::mixer::{Lane, MUSIC_BUS, Mixer, decibels};
 use super::voice::{Cue, VoiceHandle};
 use super::{PlayMusic, Sound, StopMusic, clamp_or};
 
@@ -75,13 +75,12 @@ impl Music {
     }
 
     fn start(&mut self, requested: PlayMusic, sound: Arc<Sound>, mixer: &mut Mixer) {
-        let Some(tracks) = mixer.tracks() else { return };
         let volume = decibels(requested.volume);
         let fade_in = tween(requested.fade, Easing::OutPowf(FADE_CURVE));
         let fade_in = (requested.fade > 0.0).then_some(fade_in);
         let cue = Cue { loops: true, fade_in, ..Cue::new(&sound, volume) };
         // If the track is full, the next frame tries again.
-        if let Ok(voice) = tracks.music.play(cue) {
+        if let Some(voice) = mixer.play(MUSIC_BUS, Lane::Music, cue) {
             self.fade_out(requested.fade);
             self.playing = Some(Playing { name: requested.sound, sound, volume, voice });
         }

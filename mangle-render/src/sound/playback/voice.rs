@@ -10,10 +10,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use kira::command::{CommandReader, CommandWriter, command_writer_and_reader};
 use kira::info::Info;
 use kira::sound::SoundData;
-use kira::{Decibels, Frame, Panning, Parameter, Tween, interpolate_frame};
+use kira::{Decibels, Frame, Panning, Parameter, Tween, Value, interpolate_frame};
 
-use super::Sound;
 use super::samples::Samples;
+use super::{Sound, clamp_or};
 
 /// How to play a sound.
 pub(super) struct Cue<'a> {
@@ -38,6 +38,9 @@ impl SoundData for Cue<'_> {
     fn into_sound(self) -> Result<(Box<dyn kira::sound::Sound>, VoiceHandle), Infallible> {
         let (volume, volume_changes) = command_writer_and_reader();
         let (stop, stops) = command_writer_and_reader();
+        let (steering, steering_changes) = command_writer_and_reader();
+        let [pan, pitch] =
+            limited(self.pan, self.pitch).map(|it| Parameter::new(Value::Fixed(it), it));
         let is_finished = Arc::<AtomicBool>::default();
         let fixed = |volume: Decibels| Parameter::new(volume.into(), volume);
         let mut fade = fixed(Decibels::IDENTITY);
@@ -51,8 +54,10 @@ impl SoundData for Cue<'_> {
             window: [Frame::ZERO; 4],
             past_end: 0,
             fraction: 0.0,
-            speed: f64::from(self.sound.rate()) * f64::from(self.pitch),
-            pan: Panning(self.pan),
+            rate: f64::from(self.sound.rate()),
+            pitch,
+            pan,
+            steering_changes,
             volume: fixed(self.volume),
             fade,
             is_stopping: false,
@@ -61,13 +66,18 @@ impl SoundData for Cue<'_> {
             is_finished: Arc::clone(&is_finished),
         };
         (1..voice.window.len()).for_each(|_| voice.advance());
-        Ok((Box::new(voice), VoiceHandle { volume, stop, is_finished }))
+        Ok((Box::new(voice), VoiceHandle { volume, steering, stop, is_finished }))
     }
+}
+
+fn limited(pan: f32, pitch: f32) -> [f32; 2] {
+    [clamp_or(pan, -1.0, 1.0, 0.0), clamp_or(pitch, 1.0 / 16.0, 16.0, 1.0)]
 }
 
 /// Controls a voice from the game's thread. The voice plays on if this is dropped.
 pub(super) struct VoiceHandle {
     volume: CommandWriter<(Decibels, Tween)>,
+    steering: CommandWriter<([f32; 2], Tween)>,
     stop: CommandWriter<Tween>,
     is_finished: Arc<AtomicBool>,
 }
@@ -75,6 +85,11 @@ pub(super) struct VoiceHandle {
 impl VoiceHandle {
     pub(super) fn set_volume(&mut self, volume: Decibels, tween: Tween) {
         self.volume.write((volume, tween));
+    }
+
+    pub(super) fn steer(&mut self, volume: Decibels, pan: f32, pitch: f32, tween: Tween) {
+        self.set_volume(volume, tween);
+        self.steering.write((limited(pan, pitch), tween));
     }
 
     pub(super) fn stop(&mut self, fade: Tween) {
@@ -95,9 +110,11 @@ struct Voice {
     past_end: usize,
     /// How far play is from the current sample to the next.
     fraction: f64,
-    /// In samples a second.
-    speed: f64,
-    pan: Panning,
+    /// In samples a second, at a pitch of 1.
+    rate: f64,
+    pitch: Parameter<f32>,
+    pan: Parameter<f32>,
+    steering_changes: CommandReader<([f32; 2], Tween)>,
     volume: Parameter<Decibels>,
     fade: Parameter<Decibels>,
     is_stopping: bool,
@@ -121,6 +138,10 @@ impl kira::sound::Sound for Voice {
         if let Some((volume, tween)) = self.volume_changes.read() {
             self.volume.set(volume.into(), tween);
         }
+        if let Some(([pan, pitch], tween)) = self.steering_changes.read() {
+            self.pan.set(Value::Fixed(pan), tween);
+            self.pitch.set(Value::Fixed(pitch), tween);
+        }
         if let Some(tween) = self.stops.read() {
             self.is_stopping = true;
             self.fade.set(Decibels::SILENCE.into(), tween);
@@ -130,6 +151,9 @@ impl kira::sound::Sound for Voice {
     fn process(&mut self, out: &mut [Frame], seconds_per_frame: f64, info: &Info) {
         let count = out.len() as f64;
         self.volume.update(seconds_per_frame * count, info);
+        self.pan.update(seconds_per_frame * count, info);
+        self.pitch.update(seconds_per_frame * count, info);
+        let speed = self.rate * f64::from(self.pitch.value());
         let has_faded = self.fade.update(seconds_per_frame * count, info);
         if (has_faded && self.is_stopping) || self.past_end >= self.window.len() {
             self.is_finished.store(true, Ordering::Relaxed);
@@ -142,8 +166,9 @@ impl kira::sound::Sound for Voice {
             let gain = |it: &Parameter<Decibels>| it.interpolated_value(progress).as_amplitude();
             let [a, b, c, d] = self.window;
             let sample = interpolate_frame(a, b, c, d, self.fraction as f32);
-            *frame = (sample * gain(&self.fade) * gain(&self.volume)).panned(self.pan);
-            self.fraction += self.speed * seconds_per_frame;
+            let pan = Panning(self.pan.interpolated_value(progress));
+            *frame = (sample * gain(&self.fade) * gain(&self.volume)).panned(pan);
+            self.fraction += speed * seconds_per_frame;
             while self.fraction >= 1.0 {
                 self.fraction -= 1.0;
                 self.advance();
