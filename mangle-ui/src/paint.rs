@@ -1,7 +1,9 @@
 //! Draws the widgets on the canvas's screen layer.
 
 use mangle_core::prelude::*;
-use mangle_render::{Align, Anchor, Canvas, Color, Draw, Line, Placement2d, Rect, Rectangle, Text};
+use mangle_render::{
+    Align, Anchor, Canvas, Color, Draw, Line, Placement2d, Rect, Rectangle, Span, Text,
+};
 
 use crate::input::InputState;
 use crate::layout::write;
@@ -191,6 +193,13 @@ impl Ui {
         pen.color = color;
         match &node.content {
             Content::Nothing => {}
+            // The rest is laid out too, so that no word jumps to the next line as it is typed.
+            Content::Label if node.untyped > 0 => {
+                let label = tree.label(node);
+                let (typed, rest) = label.split_at(label.len() - node.untyped);
+                let rest = Span::new(rest.to_owned()).with_color(Color::TRANSPARENT);
+                brush.text(&mut write(pen, typed, text_size, None).clone().with_span(rest), node);
+            }
             Content::Label => brush.text(write(pen, tree.label(node), text_size, None), node),
             Content::Text(_) => {
                 // The text is changed to draw it, and put back to be compared with the next frame's.

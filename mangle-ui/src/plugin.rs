@@ -38,6 +38,7 @@ fn take_input(
     ui.input.begin_frame();
     ui.screen_height = canvas.size().y;
     let is_frozen = cx.is_frozen() && cx.frames_to_step() == 0;
+    ui.frame_seconds = if is_frozen { 0.0 } else { cx.real_delta().seconds() };
     let mut router = Router::new(ui, canvas, window);
     router.pass_time(cx.real_delta().seconds());
     input.take_if(|input| if is_frozen { router.overlook(input) } else { router.route(input) });

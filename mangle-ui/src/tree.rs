@@ -111,6 +111,9 @@ pub(crate) struct Node {
     pub(crate) can_be_emptied: bool,
     /// For an open drop-down, the box that it hangs from.
     pub(crate) hangs_from: Option<Rect>,
+    /// For a typewriter, how many letters it has typed, and how many bytes of its label are left.
+    pub(crate) typed: f32,
+    pub(crate) untyped: usize,
     /// The row that the node shows.
     pub(crate) row: Option<AnyHandle>,
     pub(crate) resolved: Resolved,

@@ -42,6 +42,8 @@ pub struct Ui {
     /// The dialogs and open drop-downs, in the order in which they opened.
     pub(crate) covers: Vec<Id>,
     pub(crate) screen_height: f32,
+    /// The real time since the last frame.
+    pub(crate) frame_seconds: f32,
     /// The theme's text, whose string is reused for each label.
     pub(crate) pen: Text,
     /// The text that `pen` was copied from.

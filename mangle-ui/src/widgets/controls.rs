@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use mangle_render::Window;
+
 use crate::element::Element;
 use crate::input::{Interaction, Sense};
 use crate::paint::knob_size;
@@ -77,6 +79,17 @@ impl Ui {
             ui.content(Content::Switch(*is_on)).width(2.0 * height).height(height);
         });
         line.into_line(*is_on != before)
+    }
+
+    /// A switch between a window and the full screen.
+    #[track_caller]
+    pub fn fullscreen(&mut self, label: impl Display, window: &mut Window) -> Element<'_> {
+        let mut is_on = window.is_fullscreen();
+        let toggle = self.toggle(label, &mut is_on);
+        if toggle.changed() {
+            window.set_fullscreen(is_on);
+        }
+        toggle
     }
 
     /// A slider, which is dragged, or moved by left and right in steps of a twentieth. It shows a

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use mangle_core::prelude::*;
 use mangle_render::{Canvas, Placement2d, Rect, Sprite, Text};
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::element::Element;
 use crate::style::Alignment;
@@ -44,6 +45,25 @@ impl Ui {
         let mut label = self.store(&text.string);
         text.spans.iter().for_each(|span| label.end = self.store(&span.string).end);
         self.leaf(Node { content: Content::Text(text), label, ..Node::default() })
+    }
+
+    /// A label that appears letter by letter, as speech does, and has its full size from the start.
+    /// It starts again when the words change, and has [`changed`](Element::changed) in each frame in
+    /// which a letter appears. An infinite speed shows the rest at once.
+    #[track_caller]
+    pub fn typewriter(&mut self, label: impl Display, letters_per_second: f32) -> Element<'_> {
+        let index = self.label(label).index;
+        let (node, shown) = (&self.tree.nodes[index], &self.shown);
+        let words = self.tree.label(node);
+        let before = shown.get(node.id).filter(|it| shown.label(it) == words);
+        let before = before.map_or(0.0, |it| it.typed);
+        let typed = before + (letters_per_second * self.frame_seconds).max(0.0);
+        let end = |count| words.grapheme_indices(true).nth(count).map_or(words.len(), |it| it.0);
+        let has_changed = end(typed as usize) > end(before as usize);
+        let untyped = words.len() - end(typed as usize);
+        let node = &mut self.tree.nodes[index];
+        (node.typed, node.untyped) = (typed, untyped);
+        Element { ui: self, index, has_changed }
     }
 
     /// A sprite at its own size. Given another size, it is scaled evenly to fit.

@@ -65,3 +65,30 @@ fn an_image_keeps_its_proportions_and_a_dialog_covers_what_comes_later() {
     let at = picture(game);
     assert_eq!([at(0.0, 0.0), at(48.0, 23.0), at(48.0, 27.0)], [BLUE, RED, BLACK]);
 }
+
+#[test]
+fn a_typewriter_types_whole_letters_in_place_and_starts_again_for_other_words() {
+    let mut game = game_of(|ui, model| {
+        let speech = ui.typewriter(&model.name, 10.0).text_size(40.0);
+        model.number += usize::from(speech.changed());
+    });
+    game.extra_mut().name = "HE\u{301}HH".into();
+    let mut runner = App::new("").size(200, 60).headless().start(&mut game).unwrap();
+    let mut inked_after = |seconds, words: Option<&str>| {
+        if let Some(words) = words {
+            runner.registry_mut().extra_mut().name = words.into();
+        }
+        runner.step(seconds).unwrap();
+        let image = runner.screenshot().unwrap();
+        let inked =
+            Vec::from_iter((0..200).filter(|&x| (0..60).any(|y| image.pixel(x, y) != BLACK)));
+        (inked, runner.registry().extra().number)
+    };
+    assert_eq!(inked_after(0.05, None), (vec![], 0));
+    let [one, two, three, all, still] = [0.1; 5].map(|seconds| inked_after(seconds, None));
+    for (before, after) in [(&one, &two), (&two, &three), (&three, &all)] {
+        assert!(after.0.starts_with(&before.0) && after.0.len() > before.0.len() + 10);
+    }
+    assert_eq!((all.1, &still), (4, &all));
+    assert_eq!(inked_after(0.05, Some("Other")), (vec![], 4));
+}

@@ -18,10 +18,7 @@ pub fn show(
             ui.slider("Music", &mut audio.music_volume, 0.0..=1.0);
             ui.slider("Effects", &mut audio.effects_volume, 0.0..=1.0);
         }
-        let mut is_fullscreen = window.is_fullscreen();
-        if ui.toggle("Fullscreen", &mut is_fullscreen).changed() {
-            window.set_fullscreen(is_fullscreen);
-        }
+        ui.fullscreen("Fullscreen", window);
         ui.bindings(actions.bindings_mut(), 0, window);
         if ui.button("Back").clicked() || ui.back() {
             phase.pop();

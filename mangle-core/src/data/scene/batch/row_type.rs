@@ -6,14 +6,16 @@ use std::rc::Rc;
 use super::field_type::FieldType;
 use crate::data::catalogue::NamedType;
 use crate::data::scene::error::unknown;
+use crate::model::type_info::without_paths;
 use crate::value::{ValueError, ValueForm, ValueType};
 
 /// A field of a row type, with `compose` flattened.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RowField {
-    /// The name that the field is declared with.
-    pub name: &'static str,
+    /// The name that the field is declared with. A field of a tuple struct is named after its type:
+    /// `rigid_body` for a `RigidBody2d`, or for an `Option` of one.
+    pub name: String,
     /// The path that a [`RowDraft`](super::RowDraft) takes for it.
     pub path: String,
     /// The field's type, inside any `Option`.
@@ -30,16 +32,22 @@ impl RowType {
     pub(super) fn new(row: &NamedType) -> Self {
         let make = row.vtable.read.expect("the batch has checked the type");
         let root = Rc::new(FieldType::root(ValueType::new(make)));
-        let fields = row.paths.iter().zip(&row.codecs).filter_map(|(declared, codec)| {
+        let fields = row.paths.iter().zip(&row.codecs).zip(row.shape.fields());
+        let fields = fields.filter_map(|((declared, codec), field)| {
             let wanted = FieldType::root(ValueType::new(codec.make?));
             wanted.default.get_or_init(|| codec.default?.value());
             let path = Search { row, wanted: &wanted }.path(&root, declared)?.join(".");
-            Some(RowField { name: declared.last().unwrap_or(&""), path, ty: wanted.ty })
+            let name = match *declared.last().unwrap_or(&"") {
+                number if number.parse::<usize>().is_ok() => name_for_type(field.type_name()),
+                name => name.to_owned(),
+            };
+            Some(RowField { name, path, ty: wanted.ty })
         });
         Self { fields: fields.collect(), root }
     }
 
-    /// Puts the names of `compose` fields before a path that skips them.
+    /// Puts the names of `compose` fields before a path that skips them, and a tuple's number in
+    /// place of a type's name.
     pub(super) fn full_path<'a>(&self, path: &'a str) -> Result<Cow<'a, str>, ValueError> {
         let (first, rest) = path.split_at(path.find('.').unwrap_or(path.len()));
         let own = if let ValueForm::Struct(names) = self.root.form() { names } else { &[] };
@@ -53,14 +61,29 @@ impl RowType {
                 let (one, other) = (&one.path, &other.path);
                 Err(ValueError::new(format_args!("`{first}` could be `{one}` or `{other}`")))
             }
-            _ if own.is_empty() => Ok(path.into()),
+            _ if own.is_empty() && !matches!(self.root.form(), ValueForm::Tuple(_)) => {
+                Ok(path.into())
+            }
             _ => {
-                let composed = self.fields.iter().filter(|it| it.path.contains('.'));
-                let known = own.iter().copied().chain(composed.map(|field| field.name));
+                let others = self.fields.iter().filter(|it| !own.contains(&&*it.path));
+                let known = own.iter().copied().chain(others.map(|field| &*field.name));
                 Err(ValueError::new(unknown("field", first, known)))
             }
         }
     }
+}
+
+fn name_for_type(type_name: &str) -> String {
+    let short = without_paths(type_name);
+    let bare = short.trim_start_matches("Option<").split(['<', '>']).next().unwrap_or_default();
+    let mut name = String::new();
+    for letter in bare.trim_end_matches("2d").trim_end_matches("3d").chars() {
+        if letter.is_uppercase() && !name.is_empty() {
+            name.push('_');
+        }
+        name.extend(letter.to_lowercase());
+    }
+    name
 }
 
 struct Search<'a> {

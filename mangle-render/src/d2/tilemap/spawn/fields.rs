@@ -25,7 +25,7 @@ pub(super) fn suggest_fields(
     for RowField { name, path, ty, .. } in fields {
         let is_set = |inner: &str| draft.is_set(format!("{path}.{inner}").trim_start_matches('.'));
         let is_list_of = |item| ty.form() == ValueForm::List && ty.item(0).name() == Some(item);
-        let value = match (*name, ty.name().unwrap_or_default()) {
+        let value = match (name.as_str(), ty.name().unwrap_or_default()) {
             (_, "Transform2d") => Some(Value::of(&placed.transform())?),
             (_, "Sprite") => placed.sprite(!is_set("image")).transpose()?,
             (_, "Collider2d") if !is_set("shape") => merged_collider(placed),
