@@ -108,6 +108,51 @@ fn omitted_fields_get_defaults() {
 }
 
 #[test]
+fn the_engines_types_need_no_property() {
+    #[data]
+    #[derive(Default)]
+    struct Nothing {}
+
+    #[data(alias)]
+    struct Heading(Vec2);
+
+    #[data]
+    struct Torch {
+        transform: Transform2d,
+        light: Light2d,
+        sparks: Emitter2d,
+        flash: Flash,
+        hidden: Hidden,
+        camera: Camera2d,
+        tilemap: Tilemap,
+        text: Text,
+        polygon: Polygon,
+        circle: Circle,
+        nothing: Nothing,
+        heading: Heading,
+        state: InState<Screen>,
+    }
+
+    #[derive(Schema)]
+    #[mangle(types(Level, Torch), states(Screen), plugins(RenderPlugin))]
+    struct Cave;
+
+    let sparks =
+        "<property name='sparks' value='(rate: 7, life: (0.6, 1.4), color: \"#ffd060\")'/>";
+    let folder = Folder::new(&format!(
+        "<object type='Torch' width='4' height='4'/>
+        <object type='Torch' width='4' height='4'><properties>{sparks}</properties></object>"
+    ));
+    let mut game = Registry::<Cave>::default();
+    assets(&game).set_source(folder.source());
+    let level = game.add(level(spawning(MAP)));
+    game.process(0.0).unwrap();
+    assert_eq!(game.peek::<&Tilemap>(level).unwrap().spawn_error(), None);
+    assert!(game.iter::<&Circle>().map(|it| it.radius).eq([2.0; 2]));
+    assert!(game.iter::<&Emitter2d>().map(|it| it.rate).eq([Emitter2d::default().rate, 7.0]));
+}
+
+#[test]
 fn the_name_and_the_shape_fill_plain_fields() {
     let mut game = spawned(
         r#"<object type="Crab" name="Bo" x="10" y="10"><polyline points="0,0 8,4"/></object>

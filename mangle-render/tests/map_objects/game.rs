@@ -29,7 +29,6 @@ pub(crate) struct Backdrop {
 }
 
 #[data(alias)]
-#[derive(Default)]
 pub(crate) struct Worth(pub(crate) u32);
 
 #[data]

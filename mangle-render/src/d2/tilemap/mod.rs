@@ -70,6 +70,11 @@ fn animate_tiles(tilemap: &mut Tilemap, #[extra] speed: &AnimationSpeed, delta: 
 #[doc = include_str!("../../../../docs/tilemaps.md")]
 struct Manual;
 
+#[cfg(all(doctest, feature = "paths", feature = "tiled"))]
+#[doc = include_str!("../../../../docs/map-objects.md")]
+#[doc = include_str!("../../../../docs/paths.md")]
+struct ObjectsAndPathsManual;
+
 #[cfg(all(doctest, feature = "ldtk"))]
 #[doc = include_str!("../../../../docs/ldtk.md")]
 struct LdtkManual;

@@ -101,8 +101,16 @@ impl FieldType {
         steps.try_fold(self.clone(), |ty, step| Ok(ty.child(&ty.key(step)?)))
     }
 
-    /// Whether an empty struct may stand for a value that has no default.
-    pub(super) fn may_be_empty(&self) -> bool {
-        matches!(self.form(), ValueForm::Struct(_) | ValueForm::Unit) && self.depth < MAX_DEPTH
+    /// For a type with no `Default`: a struct or a newtype gets the defaults of what is inside it.
+    /// No enum's variant is guessed, nor the path of an asset.
+    pub(super) fn default_from_inside(&self) -> Option<Value> {
+        match self.declared.form() {
+            _ if self.depth == MAX_DEPTH => None,
+            // A longer tuple may be a quaternion or a matrix, whose default isn't zero.
+            ValueForm::Struct(_) | ValueForm::Tuple(..=3) => Some(Value::Struct(Vec::new())),
+            ValueForm::Any | ValueForm::Char | ValueForm::Enum(_) | ValueForm::Tuple(_) => None,
+            _ if self.ty.name().is_some_and(|name| name.starts_with("Asset<")) => None,
+            _ => self.declared.blank().ok(),
+        }
     }
 }

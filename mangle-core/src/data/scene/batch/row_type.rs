@@ -32,7 +32,8 @@ impl RowType {
         let root = Rc::new(FieldType::root(ValueType::new(make)));
         let fields = row.paths.iter().zip(&row.codecs).filter_map(|(declared, codec)| {
             let wanted = FieldType::root(ValueType::new(codec.make?));
-            wanted.default.get_or_init(|| codec.default?.value());
+            let own = || codec.default?.value();
+            wanted.default.get_or_init(|| own().or_else(|| wanted.default_from_inside()));
             let path = Search { row, wanted: &wanted }.path(&root, declared)?.join(".");
             Some(RowField { name: declared.last().unwrap_or(&""), path, ty: wanted.ty })
         });

@@ -163,11 +163,9 @@ impl Writer<'_> {
     }
 
     fn default(&mut self, ty: &Rc<FieldType>, inherited: Option<&Value>) -> Result {
-        let own = || ty.default.get_or_init(|| ty.declared.default(self.defaults)).as_ref();
-        let node = match inherited.or_else(own) {
-            Some(value) => Builder::default().node(ty, value)?,
-            None => ty.may_be_empty().then(|| Node::Group(Vec::new())),
-        };
+        let own = || ty.declared.default(self.defaults).or_else(|| ty.default_from_inside());
+        let value = inherited.or_else(|| ty.default.get_or_init(own).as_ref());
+        let node = value.map(|value| Builder::default().node(ty, value)).transpose()?.flatten();
         let missing = || ty.error("no value is given, and its type has no `Default` that is known");
         self.node(ty, &node.ok_or_else(missing)?, None)
     }
