@@ -159,7 +159,7 @@ impl<'a> RowBatch<'a> {
             let ty = types.get(found.raw.table()).filter(|_| !is_dead);
             Ok((found, ty.map_or("", |ty| &*ty.name)))
         };
-        let value = text::read(&types[row.raw.table()], &ty.root, &root, &self.defaults, &resolve)?;
+        let value = text::read(&types[row.raw.table()], &ty.root, &root, &self.defaults, resolve)?;
         self.rows.push((row, value));
         Ok(())
     }

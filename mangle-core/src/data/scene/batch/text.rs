@@ -22,7 +22,7 @@ pub(super) fn read<'t>(
     ty: &Rc<FieldType>,
     root: &Node,
     defaults: &Defaults,
-    resolve: &dyn Fn(&str, usize) -> std::result::Result<(AnyHandle, &'t str), NameError>,
+    resolve: impl Fn(&str, usize) -> std::result::Result<(AnyHandle, &'t str), NameError>,
 ) -> Result<Box<dyn Any>> {
     let default = ty.default.get_or_init(|| defaults.of((row.vtable.type_name)())).as_ref();
     loop {
