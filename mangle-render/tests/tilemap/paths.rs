@@ -142,9 +142,9 @@ fn a_goal_that_cannot_be_reached_costs_little_on_a_vast_map() {
 fn a_path_in_the_world_has_the_centres_of_its_cells() {
     let tilemap = Tilemap::new(walled(Some(uvec2(2, 2)), [ivec2(1, 0)]));
     let at = Transform2d::at(vec2(100.0, 0.0)).with_scale(vec2(2.0, 2.0));
-    let path = tilemap.find_path(&at, vec2(101.0, -1.0), vec2(160.0, -60.0));
+    let path = tilemap.find_path(at, vec2(101.0, -1.0), vec2(160.0, -60.0));
     assert_eq!(path.unwrap(), [vec2(116.0, -48.0), vec2(148.0, -48.0)]);
-    assert_eq!(tilemap.find_path(&at, Vec2::NAN, vec2(101.0, -1.0)), None);
+    assert_eq!(tilemap.find_path(at, Vec2::NAN, vec2(101.0, -1.0)), None);
 }
 
 #[cfg(feature = "tiled")]
