@@ -35,7 +35,8 @@ impl RowType {
         let fields = row.paths.iter().zip(&row.codecs).zip(row.shape.fields());
         let fields = fields.filter_map(|((declared, codec), field)| {
             let wanted = FieldType::root(ValueType::new(codec.make?));
-            wanted.default.get_or_init(|| codec.default?.value());
+            let own = || codec.default?.value();
+            wanted.default.get_or_init(|| own().or_else(|| wanted.default_from_inside()));
             let path = Search { row, wanted: &wanted }.path(&root, declared)?.join(".");
             let name = match *declared.last().unwrap_or(&"") {
                 number if number.parse::<usize>().is_ok() => name_for_type(field.type_name()),
