@@ -47,7 +47,7 @@ pub fn open(#[extra] screen: &States<Screen>, #[extra] score: &mut Score, mut cx
     let (origin, state) = (Transform2d::IDENTITY, InState(screen.current().clone()));
     let shadows = Occluder::Tiles("ground".into());
     cx.append_deferred(Level(origin, map, Body2d::fixed(), shadows, state.clone()));
-    let follow = Follow2d::default().with_dead_zone(vec2(24.0, 48.0));
+    let follow = Follow2d::default().with_dead_zone(vec2(24.0, 40.0)).with_offset(Vec2::Y * 16.0);
     cx.append_deferred(Eye(origin, Camera2d::default(), follow, state));
 }
 

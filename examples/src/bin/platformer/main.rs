@@ -17,7 +17,7 @@ mod prelude {
     pub use mangle_ui::prelude::*;
 
     pub use crate::level::Actor;
-    pub use crate::{Act, Game, Score, Screen, sound};
+    pub(crate) use crate::{Act, Game, Score, Screen, sound};
 }
 
 use crate::enemies::{Bat, Slime};
@@ -28,7 +28,7 @@ use crate::prelude::*;
 const NAME: &str = "mangle-platformer";
 
 #[derive(Action)]
-pub enum Act {
+enum Act {
     #[bind(ARROWS, WASD, LeftStick, DPAD, TouchStick)]
     Move,
     #[bind(Key::Space, GamepadButton::South, TouchButton)]
@@ -38,7 +38,7 @@ pub enum Act {
 }
 
 #[state]
-pub enum Screen {
+enum Screen {
     Title,
     /// The name of a map.
     Level(String),
@@ -56,10 +56,10 @@ pub enum Screen {
 #[data]
 #[derive(Default)]
 #[mangle(leaf)]
-pub struct Score {
-    pub level: String,
-    pub coins: u32,
-    pub falls: u32,
+struct Score {
+    level: String,
+    coins: u32,
+    falls: u32,
 }
 
 #[derive(Schema)]
@@ -76,9 +76,9 @@ pub struct Score {
     slots::describe,
     slots::choose
 ))]
-pub struct Game;
+struct Game;
 
-pub fn sound(name: &str) -> PlaySound {
+fn sound(name: &str) -> PlaySound {
     PlaySound::new(format!("platformer/sounds/{name}.ogg"))
 }
 

@@ -60,7 +60,7 @@ pub fn talk(#[extra] ui: &mut Ui, #[extra] screen: &mut States<Screen>) {
             }
         }
     });
-    dialog.width(240.0).offset(vec2(0.0, 55.0));
+    dialog.width(212.0).offset(vec2(0.0, 55.0));
 }
 
 #[system(when = Screen::Paused)]

@@ -63,6 +63,17 @@ impl Player {
         self.wait(3);
     }
 
+    fn picture(&mut self) -> Image {
+        let app = App::new("").size(320, 180).scaling(Scaling::PixelArt).headless();
+        let mut runner = app.start(&mut self.game).unwrap();
+        runner.step(0.0).unwrap();
+        runner.screenshot().unwrap()
+    }
+
+    fn shot(&mut self, name: &str) { // TEMP
+        self.picture().save(format!("/tmp/mine/art/s-{name}.png")).unwrap(); // TEMP
+    } // TEMP
+
     fn texts(&self) -> String {
         Vec::from_iter(self.game.extra_of::<Ui>().unwrap().texts()).join("|")
     }
@@ -165,7 +176,7 @@ impl Player {
             assert!(self.texts().contains(page), "{}", self.texts());
             self.tap(Key::Enter, 1);
         }
-        self.wait(1);
+        self.wait(3);
     }
 
     fn height_of_a_jump(&mut self, frames_held: u32) -> f32 {
@@ -310,4 +321,18 @@ fn the_game_takes_under_500_lines() {
     let files = folder.unwrap().map(|it| it.unwrap().path()).filter(|it| !it.ends_with("tests.rs"));
     let lines: usize = files.map(|it| std::fs::read_to_string(it).unwrap().lines().count()).sum();
     assert!(lines < 500, "{lines} lines");
+}
+
+#[test] // TEMP2
+fn shots() {
+    let mut p = Player::at_the_title();
+    p.wait(60); p.shot("a");
+    p.choose("Settings"); p.shot("b"); p.choose("Back");
+    p.choose("Play"); p.land(); p.run_to(8.0); p.wait(70); p.shot("c"); p.choose("Next"); p.choose("Next");
+    p.run_to(23.0); p.wait(30); p.shot("d");
+    p.teleport(30.0, 10.0); p.wait(60); p.hold(Key::Right, true); p.wait(12); p.hold(Key::Space, true); p.wait(12); p.shot("e"); p.hold(Key::Right, false);
+    p.teleport(49.0, 6.0); p.wait(50); p.tap(Key::Escape, 2); p.shot("f"); p.choose("Save"); p.shot("g"); p.choose("Back"); p.choose("Resume");
+    p.teleport(91.0, 11.0); p.wait(90); p.shot("h");
+    p.teleport(33.0, 18.0); p.wait(70); p.shot("i");
+    p.teleport(62.0, 8.0); p.wait(30); p.shot("j");
 }

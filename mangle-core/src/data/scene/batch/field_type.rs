@@ -20,7 +20,7 @@ pub(super) struct FieldType {
     /// The type as it is declared.
     pub(super) declared: ValueType,
     /// The path from the row, for errors.
-    path: String,
+    pub(super) path: RefCell<String>,
     depth: usize,
     children: RefCell<BTreeMap<String, Rc<Self>>>,
     /// The fields that serde has reported missing.
@@ -43,7 +43,7 @@ impl FieldType {
     }
 
     pub(super) fn error(&self, cause: impl Display) -> ValueError {
-        match &*self.path {
+        match self.path.borrow().as_str() {
             "" => ValueError::new(cause),
             path => ValueError::new(format_args!("{}: {cause}", quote(path))),
         }
@@ -86,12 +86,12 @@ impl FieldType {
     }
 
     pub(super) fn add_child(&self, key: &str, ty: ValueType) -> Rc<Self> {
-        let path = match (&*self.path, key) {
+        let path = match (self.path.borrow().as_str(), key) {
             (path, "") => format!("{path}[]"),
             ("", key) => key.to_owned(),
             (path, key) => format!("{path}.{key}"),
         };
-        let child = Rc::new(Self { path, depth: self.depth + 1, ..Self::root(ty) });
+        let child = Rc::new(Self { path: path.into(), depth: self.depth + 1, ..Self::root(ty) });
         self.children.borrow_mut().insert(key.to_owned(), child.clone());
         child
     }

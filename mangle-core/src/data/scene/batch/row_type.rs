@@ -39,7 +39,14 @@ impl RowType {
             wanted.default.get_or_init(|| own().or_else(|| wanted.default_from_inside()));
             let path = Search { row, wanted: &wanted }.path(&root, declared)?.join(".");
             let name = match *declared.last().unwrap_or(&"") {
-                number if number.parse::<usize>().is_ok() => name_for_type(field.type_name()),
+                number if number.parse::<usize>().is_ok() => {
+                    let name = name_for_type(field.type_name());
+                    // Errors then say `sprite.image`, as the user wrote it, and not `1.image`.
+                    if let Some(ty) = root.follow(&path).ok().filter(|_| !path.is_empty()) {
+                        ty.path.replace(name.clone());
+                    }
+                    name
+                }
                 name => name.to_owned(),
             };
             Some(RowField { name, path, ty: wanted.ty })
@@ -96,8 +103,9 @@ impl Search<'_> {
     /// The serde names of the `declared` steps. `None` if serde skips the field.
     fn path(&self, from: &FieldType, declared: &[&'static str]) -> Option<Vec<&'static str>> {
         let Some((&step, rest)) = declared.split_first() else {
-            let describe = |it: &FieldType| (it.form(), it.ty.name().map(str::to_owned));
-            return (describe(from) == describe(self.wanted)).then(Vec::new);
+            // An alias of a number has a name, and `wanted` is the number.
+            let is_named = self.wanted.ty.name().is_none_or(|it| from.ty.name() == Some(it));
+            return (from.form() == self.wanted.form() && is_named).then(Vec::new);
         };
         let through = |key| Some([vec![key], self.path(&from.child(key), rest)?].concat());
         // A newtype, a transparent struct and a flattened field have no step of their own.
