@@ -176,6 +176,37 @@ fn a_wall_of_tiles_is_lit_one_cell_deep_with_no_seams() {
 }
 
 #[test]
+fn tiles_cast_the_shadows_of_their_shapes() {
+    use mangle_render::{Flip, MapObject, ObjectShape, Property};
+
+    let shape = |shape| MapObject::new(shape, Vec2::ZERO);
+    let mut tiles = Tileset::sheet("none", UVec2::splat(8));
+    let slope = vec![vec2(0.0, -8.0), vec2(8.0, -8.0), vec2(8.0, 0.0)];
+    tiles.tile_mut(1).shapes.push(shape(ObjectShape::Polygon(slope)));
+    tiles.tile_mut(2).properties.set("one_way", Property::Bool(true));
+    tiles.tile_mut(3).properties.set("sensor", Property::Bool(true));
+    tiles.tile_mut(4).shapes.push(shape(ObjectShape::Rectangle).with_size(vec2(8.0, 6.0)));
+    tiles.tile_mut(5).shapes.push(shape(ObjectShape::Polyline(vec![Vec2::ZERO, vec2(8.0, 0.0)])));
+    let mut map = Map::new(Vec2::splat(8.0));
+    map.add_tileset(tiles);
+    let layer = map.add_layer("walls");
+    layer.visible = false;
+    layer.tiles.extend((0..8).map(|x| (ivec2(x, 6), Tile::new(0, [0, 4, 4, 0][x as usize % 4]))));
+    layer.tiles.set(ivec2(5, 3), Tile::new(0, 1).with_flip(Flip::Horizontal));
+    layer.tiles.extend(
+        [(2, 3, 2), (1, 3, 3), (3, 1, 5)].map(|(x, y, id)| (ivec2(x, y), Tile::new(0, id))),
+    );
+    let walls = block(-32.0, 32.0, Occluder::Tiles("walls".into()));
+    let picture = seen([Thing { tilemap: Some(Tilemap::new(map)), ..walls }, lamp(-2.0, 12.0)]);
+
+    // The slope runs from (8, 8) down to (16, 0). A whole cell would also hide what is above it.
+    assert_eq!([(30.0, 2.0), (24.0, -10.0)].map(|(x, y)| is_lit(&picture, x, y)), [true, false]);
+    assert!(is_lit(&picture, -22.0, -4.0) && is_lit(&picture, -30.0, 0.0));
+    assert!(!is_lit(&picture, -5.0, 30.0), "a polyline casts a shadow");
+    assert!((-30..12).all(|x| is_lit(&picture, x as f32, -16.5)), "the floor has no seams");
+}
+
+#[test]
 fn what_is_unlit_added_or_on_the_screen_keeps_its_colour_in_one_draw_call() {
     let red = Rectangle::new(Vec2::splat(4.0), color(RED));
     let mark = |x| Thing { rectangle: Some(red), ..at(x, 0.0) };

@@ -108,6 +108,22 @@ fn colliders_follow_a_reload_and_keep_what_was_painted() {
     assert!(position(&game, thing).y < -20.0);
 }
 
+#[test]
+fn an_isometric_tilesets_shapes_lie_on_the_ground() {
+    let map = r#"{"orientation": "isometric", "width": 1, "height": 1, "tilewidth": 32, "tileheight": 16,
+      "tilesets": [{"firstgid": 1, "name": "iso", "tilewidth": 32, "tileheight": 40, "tilecount": 1, "columns": 1,
+        "image": "iso.png", "imagewidth": 32, "imageheight": 40,
+        "grid": {"orientation": "isometric", "width": 32, "height": 16},
+        "tiles": [{"id": 0, "objectgroup": {"objects": [{"x": 0, "y": 0, "width": 16, "height": 16}]}}]}],
+      "layers": [{"type": "tilelayer", "name": "L", "width": 1, "height": 1, "data": [1]}]}"#;
+    let folder = folder(&[("1.tmj", map)]);
+    let mut game = game_in(&folder);
+    game.add(level(Tilemap::from_asset("1.tmj")));
+    run(&mut game, 1);
+    let heights = [-8.0, 2.0, 14.0, 17.0].map(|x| ground_at(&game, x));
+    assert_eq!(heights, [Some(-4.0), Some(-1.0), Some(-7.0), None]);
+}
+
 const LDTK: &str = r#"{
   "worldLayout": "Free",
   "defs": {

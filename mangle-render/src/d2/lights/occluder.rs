@@ -45,14 +45,15 @@ pub enum Occluder {
     Circle(f32),
     /// A polygon with these corners, in either order.
     Polygon(Vec<Vec2>),
-    /// Each cell that has a tile, in the layers of this name of the `Tilemap` beside it. Light
-    /// reaches one cell deep into a wall.
+    /// The tiles in the layers of this name of the `Tilemap` beside it: each tile's collision shapes,
+    /// or else its whole cell. Sensors and one-way tiles let light through. Light reaches one cell
+    /// deep into a wall.
     Tiles(String),
 }
 
 impl Lighting {
     /// Adds a closed outline. Light gets `depth` past the edge that it enters by.
-    pub(crate) fn add_outline(
+    fn add_outline(
         &mut self,
         at: &Placement2d,
         corners: impl Iterator<Item = Vec2> + Clone,

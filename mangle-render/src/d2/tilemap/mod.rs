@@ -15,7 +15,6 @@ mod level;
 mod lookup;
 mod map;
 mod object;
-mod outlines;
 mod properties;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 mod reading;

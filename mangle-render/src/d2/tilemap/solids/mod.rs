@@ -4,6 +4,7 @@ mod chunks;
 mod convex;
 mod link;
 mod settings;
+mod shadows;
 mod shapes;
 
 use mangle_core::prelude::*;

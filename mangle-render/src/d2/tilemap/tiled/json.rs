@@ -103,6 +103,7 @@ impl<'a> Parser<'a> {
             "tileset" => self.element("tileset", value, depth)?,
             "object" => self.element("object", value, depth)?,
             "objectgroup" => self.element("objectgroup", value, depth)?,
+            "grid" => self.element("grid", value, depth)?,
             "tileoffset" => self.element("tileoffset", value, depth)?,
             "properties" => {
                 self.properties(value, siblings.get("propertytypes").copied(), depth)?

@@ -7,11 +7,12 @@ use mangle_core::prelude::*;
 
 use super::element::Element;
 use super::error::{Result, TiledError, excerpt};
+use super::objects::project;
 use super::reader::Reader;
 use crate::base::{Anchor, Image, Region};
 use crate::d2::tilemap::cell_shape::flip_y;
 use crate::d2::tilemap::reading::limits::{MAX_TILESETS, OverLimit};
-use crate::d2::tilemap::{TileFrame, Tileset};
+use crate::d2::tilemap::{CellShape, TileFrame, Tileset};
 
 /// The bits of a gid that aren't flags.
 pub(super) const ID_MASK: u32 = (1 << 28) - 1;
@@ -125,6 +126,11 @@ impl Reader<'_> {
         self.cut(from, &mut sheet)?;
         from.all("tile").try_for_each(|tile| self.tile(tile, &mut sheet.tileset))?;
         sheet.tileset.tiles.retain(|_, tile| *tile != Default::default());
+        if let Some(grid) =
+            from.child("grid").filter(|it| it.get("orientation") == Some("isometric"))
+        {
+            lay_shapes_flat(&mut sheet.tileset, self.pair(grid, ["width", "height"]));
+        }
         for frame in from.all("tile").flat_map(frames) {
             let id = self.id(frame, "tileid").unwrap_or(0);
             self.check_tile(frame, &sheet, id);
@@ -170,6 +176,21 @@ impl Reader<'_> {
         }
         tile.properties.0.extend(self.properties(from)?.0);
         Ok(())
+    }
+}
+
+/// In an isometric tileset, Tiled draws shapes on a diamond of size `grid` at the tile's bottom left.
+fn lay_shapes_flat(tileset: &mut Tileset, grid: Vec2) {
+    let axes = CellShape::Isometric.slanted_axes(grid).filter(|_| grid.min_element() > 0.0);
+    let Some(ground) = axes.map(|it| it * Mat2::from_diagonal(vec2(1.0, -1.0) / grid.y)) else {
+        return;
+    };
+    for tile in tileset.tiles.values_mut() {
+        let height = tile.image.as_ref().map_or(tileset.tile_size.y as f32, |it| it.1.size().y);
+        for shape in &mut tile.shapes {
+            project(shape, ground);
+            shape.position += vec2(grid.x / 2.0, grid.y - height);
+        }
     }
 }
 
