@@ -79,10 +79,7 @@ pub(super) struct State {
     pub(super) is_on_wall: bool,
     pub(super) is_on_ceiling: bool,
     pub(super) is_crushed: bool,
-    /// From its position to where it touches the ground.
-    pub(super) foothold: Vector,
-    /// It rests on an edge or in a wedge, and there is no one surface to follow.
-    pub(super) is_perched: bool,
+    pub(super) stance: Stance,
     /// It has not jumped, dropped or been launched since it last stood.
     pub(super) has_grace: bool,
     /// The speed of the jump that waits for the ground, or zero, and for how long it has waited.
@@ -94,6 +91,17 @@ pub(super) struct State {
     pub(super) jump_speed: f32,
     /// The level velocity of the platform that it has left.
     pub(super) drift: Vector,
+}
+
+/// How a character stands on its ground.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "scene", serde(default, deny_unknown_fields))]
+pub(super) struct Stance {
+    /// The normal of the surface to walk along. On an edge or in a wedge it is straight up.
+    pub(super) floor: Vector,
+    /// How far a round underside is below the edge or the slope that it stands on.
+    pub(super) sunk: f32,
 }
 
 named! {
@@ -228,7 +236,8 @@ impl Character {
         check::within("character's cut jump scale", self.cut_jump_scale, 0.0, 1.0)?;
         check::not_negative("character's jump speed", self.jump)?;
         check::not_negative("character's buffered jump", self.state.buffered_jump)?;
-        check::number("character's foothold", self.state.foothold)?;
+        check::number("character's stance", self.state.stance.floor)?;
+        check::number("character's stance", self.state.stance.sunk)?;
         check::number("character's drift", self.state.drift).map(drop)
     }
 

@@ -1,5 +1,6 @@
 //! Physics through its public API. What is in `common` runs once for each dimension.
 
+mod characters_3d;
 mod laws;
 mod other_games;
 mod plane;

@@ -2,8 +2,9 @@
 
 use mangle_core::prelude::*;
 use mangle_physics::{
-    Body2d as Body, Collider2d as Collider, Collision2d as Collision, Joint2d as Joint,
-    Outline2d as Outline, Physics2d as Physics, Physics2dPlugin as PhysicsPlugin, Shape2d as Shape,
+    Body2d as Body, Character2d as Character, Collider2d as Collider, Collision2d as Collision,
+    Joint2d as Joint, Outline2d as Outline, Physics2d as Physics, Physics2dPlugin as PhysicsPlugin,
+    Shape2d as Shape,
 };
 use mangle_transform::{Transform2d as Transform, Transform3d as OtherTransform};
 
@@ -42,6 +43,16 @@ fn hinge(least: f32, most: f32) -> Joint {
 /// Heights from left to right.
 fn ridge(heights: &[f32], width: f32) -> Collider {
     Collider::heightfield(heights, width)
+}
+
+/// A hollow surface through some points, each an x and a y.
+fn strip(points: &[Vec2]) -> Collider {
+    Collider::polyline(points)
+}
+
+/// The solid around some points.
+fn prism(points: &[Vec2]) -> Collider {
+    Collider::hull(points)
 }
 
 /// Shapes whose tops are flat, at a height of 0.5.

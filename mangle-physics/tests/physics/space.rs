@@ -4,9 +4,9 @@ use std::f32::consts::FRAC_PI_2;
 
 use mangle_core::prelude::*;
 use mangle_physics::{
-    Body3d as Body, Collider3d as Collider, Collision3d as Collision, Joint3d as Joint,
-    JointKind3d, Outline3d as Outline, Physics3d as Physics, Physics3dPlugin as PhysicsPlugin,
-    QueryFilter, Shape3d as Shape,
+    Body3d as Body, Character3d as Character, Collider3d as Collider, Collision3d as Collision,
+    Joint3d as Joint, JointKind3d, Outline3d as Outline, Physics3d as Physics,
+    Physics3dPlugin as PhysicsPlugin, QueryFilter, Shape3d as Shape,
 };
 use mangle_transform::{Transform2d as OtherTransform, Transform3d as Transform};
 
@@ -43,6 +43,19 @@ fn hinge(least: f32, most: f32) -> Joint {
 
 fn ridge(heights: &[f32], width: f32) -> Collider {
     Collider::heightfield(heights.repeat(2), heights.len() as u32, Vec2::splat(width))
+}
+
+fn strip(points: &[Vec2]) -> Collider {
+    let vertices: Vec<_> = points.iter().flat_map(|it| [it.extend(-2.0), it.extend(3.0)]).collect();
+    let quads = (0..points.len() as u32 - 1).map(|it| 2 * it);
+    let triangles = quads.flat_map(|it| [[it, it + 1, it + 2], [it + 1, it + 3, it + 2]]);
+    Collider::mesh(vertices, triangles.collect::<Vec<_>>())
+}
+
+fn prism(points: &[Vec2]) -> Collider {
+    Collider::hull(
+        points.iter().flat_map(|it| [it.extend(-2.0), it.extend(3.0)]).collect::<Vec<_>>(),
+    )
 }
 
 fn tables() -> Vec<Collider> {

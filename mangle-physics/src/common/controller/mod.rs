@@ -7,21 +7,29 @@
 //! too rough on long floors and at seams (see `separation`). It also loses speed on slopes, snaps
 //! only after a move that didn't rise, and leaves an overlap only while standing still.
 
+mod casts;
 mod figure;
+mod jumps;
 mod moves;
 mod overlaps;
+mod pushes;
 mod reports;
+mod riding;
 mod stride;
 
 use mangle_core::Part;
 use mangle_core::prelude::*;
 
+use self::riding::Platform;
 use super::character::Character;
-use super::dimension::rapier::dynamics::RigidBodyHandle;
+use super::dimension::rapier::geometry::Collider;
 use super::dimension::rapier::math::Pose;
 use super::dimension::{self, Affine, Transform, Vector};
 use super::physics::Physics;
+use super::record::Motion;
 use super::simulation::Simulation;
+use super::sync_colliders::Label;
+use crate::BodyKind;
 use crate::error::Cause;
 use crate::row_order::RowOrder;
 
@@ -35,8 +43,8 @@ struct Walking<'a> {
 #[derive(Clone, Default)]
 pub(super) struct Characters {
     rows: Vec<AnyHandle>,
-    /// Only the system that finds a character names `move_all`, so other games don't link it.
-    move_all: Option<fn(&mut Simulation, &mut [Walker])>,
+    /// Only the system that finds a character names these, so other games don't link them.
+    before_and_after_step: Option<[fn(&mut Simulation, &mut [Walker]); 2]>,
 }
 
 /// A character, taken out of its row for one step.
@@ -44,16 +52,6 @@ pub(super) struct Walker {
     number: usize,
     character: Character,
     platform: Option<Platform>,
-}
-
-/// The body that a character stood on when the step began.
-#[derive(Clone, Copy)]
-struct Platform {
-    body: RigidBodyHandle,
-    /// Its pose before rapier's step.
-    start: Pose,
-    /// Its pose when it last carried the character.
-    followed: Pose,
 }
 
 #[system(optional, stage = PostFixedUpdate)]
@@ -70,7 +68,7 @@ pub(super) fn gather_characters(
     }
     simulation.scratch.changed.push(row);
     physics.gathered.characters.rows.push(row);
-    physics.gathered.characters.move_all = Some(stride::move_all);
+    physics.gathered.characters.before_and_after_step = Some([pushes::press_all, stride::move_all]);
 }
 
 #[system(optional, stage = PostFixedUpdate)]
@@ -106,11 +104,13 @@ impl Characters {
             let ground = it.character.ground().and_then(|ground| simulation.find(ground.row));
             let platform = ground.filter(|&it| simulation.records[it].is_in_engine()).map(|it| {
                 let body = simulation.records[it].handle;
-                let start = *simulation.engine.bodies[body].position();
-                Platform { body, start, followed: start }
+                Platform::new(body, *simulation.engine.bodies[body].position())
             });
             simulation.records[number].ground = platform.map(|it| it.body);
             walkers.push(Walker { number, character: std::mem::take(it.character), platform });
+        }
+        if let Some([press_all, _]) = self.before_and_after_step {
+            press_all(simulation, &mut walkers);
         }
         walkers
     }
@@ -123,7 +123,7 @@ impl Characters {
         mut walkers: Vec<Walker>,
     ) {
         simulation.characters.clear();
-        let Some(move_all) = self.move_all.filter(|_| !walkers.is_empty()) else { return };
+        let Some([_, move_all]) = self.before_and_after_step else { return };
         move_all(simulation, &mut walkers);
         for Walker { number, character, .. } in walkers {
             simulation.characters.push(number as u32);
@@ -199,12 +199,34 @@ impl Simulation {
         }
     }
 
+    fn pose_of(&self, walker: &Walker) -> Pose {
+        *self.engine.bodies[self.records[walker.number].handle].position()
+    }
+
+    fn motion_of(&self, collider: &Collider) -> &Motion {
+        &self.motions[Label::of(collider).record]
+    }
+
     /// Against gravity.
     fn up(&self) -> Vector {
-        let gravity = self.engine.gravity;
-        // Dividing keeps an axis exact.
-        if gravity.length() > 1e-6 { -gravity / gravity.length() } else { Vector::Y }
+        Some(unit(-self.engine.gravity)).filter(|&it| it != Vector::ZERO).unwrap_or(Vector::Y)
     }
+}
+
+impl Motion {
+    fn is_platform(&self) -> bool {
+        self.kind == Some(BodyKind::Kinematic) && !self.is_character
+    }
+
+    /// Whether it never gives way to a character.
+    fn is_firm(&self) -> bool {
+        !self.is_dynamic() && !self.is_character
+    }
+}
+
+/// Unlike `normalize_or_zero`, this gives an axis exactly, so a wall leaves a speed of just zero.
+fn unit(vector: Vector) -> Vector {
+    if vector.length() > 1e-6 { vector / vector.length() } else { Vector::ZERO }
 }
 
 /// Whether the game has set a character's position since the last step.

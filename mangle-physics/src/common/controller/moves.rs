@@ -4,20 +4,22 @@
 //! a jump or a fall, gravity can't pull a character down a walkable slope, and running at a steep
 //! slope gains no height.
 
+use super::super::character::Stance;
 use super::super::dimension::Vector;
-use super::figure::{ALL, Bump, Figure, Sees};
+use super::casts::{ALL, Bump, Sees};
+use super::figure::Figure;
+use super::unit;
 
 /// How many surfaces one move may slide along.
 const MOST_SLIDES: usize = 4;
 /// The same for a level move, which may also cross many facets and steps.
 const MOST_TURNS: usize = 12;
 
-/// What a character stands on. The bump's normal is that of the surface to walk along.
+/// What a character stands on.
 #[derive(Clone, Copy)]
 pub(super) struct Ground {
     pub(super) bump: Bump,
-    /// It rests on an edge or in a wedge, and there is no one surface to follow.
-    pub(super) is_perch: bool,
+    pub(super) stance: Stance,
 }
 
 /// The normals that a move has met.
@@ -54,24 +56,24 @@ impl Figure<'_> {
     }
 
     /// Makes a level move, along the ground if there is one. Slopes don't change its level length.
-    pub(super) fn walk(&mut self, wish: Vector, mut ground: Option<Ground>) {
+    pub(super) fn walk(&mut self, wish: Vector, mut stance: Option<Stance>) {
         let (mut level, mut walls) = (wish, Planes::default());
-        let mut floor = ground.filter(|it| !it.is_perch).map_or(self.up, |it| it.bump.normal);
+        let mut floor =
+            stance.map(|it| it.floor).filter(|&it| self.is_walkable(it)).unwrap_or(self.up);
         for _ in 0..MOST_TURNS {
             let climb = -floor.dot(level) / floor.dot(self.up);
             let Some((bump, left)) = self.advance(level + self.up * climb, ALL) else { break };
             level *= left;
-            let is_ceiling = ground.is_none() && self.is_ceiling(bump.normal);
+            let is_ceiling = stance.is_none() && self.is_ceiling(bump.normal);
             if self.is_walkable(bump.normal) || is_ceiling && floor == self.up {
                 floor = bump.normal;
                 self.bumps.push(bump);
-            } else if let Some((top, left)) = ground.and_then(|it| self.step(level, &bump, &it)) {
-                (ground, level) = (Some(top), level * left);
-                floor = if top.is_perch { self.up } else { top.bump.normal };
+            } else if let Some((top, left)) = stance.and_then(|it| self.step(level, &bump, it)) {
+                (stance, floor, level) = (Some(top.stance), top.stance.floor, level * left);
             } else {
                 // The wall's normal, as a level move that follows the floor sees it.
                 let tilt = self.up.dot(bump.normal) / self.up.dot(floor);
-                let wall = self.level(bump.normal - floor * tilt).normalize_or_zero();
+                let wall = unit(self.level(bump.normal - floor * tilt));
                 self.bumps.push(Bump { stops: wall, ..bump });
                 level = walls.clip(level, wall);
                 // Sliding back would make it shiver in a corner.
@@ -83,14 +85,12 @@ impl Figure<'_> {
     }
 
     /// Goes up, forward and down, if that ends on ground. Returns the share of `level` that is left.
-    fn step(&mut self, level: Vector, wall: &Bump, ground: &Ground) -> Option<(Ground, f32)> {
+    fn step(&mut self, level: Vector, wall: &Bump, stance: Stance) -> Option<(Ground, f32)> {
         let (start, facing) = (self.position, self.up.dot(wall.normal));
         if self.step_height <= 0.0 || facing < -0.1 {
             return None;
         }
-        // A round shape's underside is below the edge or the slope that it stands on.
-        let base = self.above_sole(ground.bump.point).clamp(0.0, self.width / 2.0);
-        let highest = base + self.step_height + wall.margin;
+        let highest = stance.sunk + self.step_height + wall.margin;
         // A long stride could pass over the step, and a short one would not get across the skin.
         let share = (self.width / 2.0 / level.length()).min(1.0);
         let inwards = -self.level(wall.normal).normalize_or_zero();
@@ -143,11 +143,11 @@ impl Figure<'_> {
             let fall = self.up * self.up.dot(motion * left);
             motion = planes.clip(fall, bump.normal).clamp_length_max(most_slide);
             // Two steep slopes hold it up, if the crease between them is walkable.
-            let normal =
-                self.up - motion.normalize_or_zero() * self.up.dot(motion.normalize_or_zero());
+            let crease = motion.normalize_or_zero();
+            let normal = self.up - crease * self.up.dot(crease);
             if planes.0.len() > 1 && normal.length() >= self.least_up {
                 let bump = Bump { normal: normal.normalize(), ..bump };
-                return Some(Ground { bump, is_perch: true });
+                return Some(self.stand(bump, self.up));
             }
         }
         None
@@ -159,7 +159,9 @@ impl Figure<'_> {
         let most_slide = (2.0 * wish.length()).max(4.0 * self.skin);
         let ground = self.descend(reach + 2.0 * self.skin, most_slide, wish);
         self.bumps.truncate(count);
-        if ground.is_none() {
+        // At rest it must not stir at all, since any move wakes the bodies around it.
+        let is_at_rest = wish == Vector::ZERO && self.position.distance(start) < 0.1 * self.skin;
+        if ground.is_none() || is_at_rest {
             self.position = start;
         }
         ground
@@ -169,7 +171,7 @@ impl Figure<'_> {
     /// top is walkable, and it is either heading for that top or on stairs.
     pub(super) fn as_ground(&self, bump: Bump, wish: Vector) -> Option<Ground> {
         if self.is_walkable(bump.normal) {
-            return Some(Ground { bump, is_perch: false });
+            return Some(self.stand(bump, bump.normal));
         }
         let Bump { own, point, normal, margin, .. } = bump;
         if self.up.dot(normal) < 0.05 || self.above_sole(point) < 4.0 * margin {
@@ -184,6 +186,11 @@ impl Figure<'_> {
             below.is_some_and(|it| self.is_walkable(it.normal))
         };
         let stands = self.is_walkable(top.normal) && (inwards.dot(wish) > 0.0 || is_on_stairs());
-        stands.then_some(Ground { bump: Bump { normal: top.normal, ..bump }, is_perch: true })
+        stands.then(|| self.stand(Bump { normal: top.normal, ..bump }, self.up))
+    }
+
+    pub(super) fn stand(&self, bump: Bump, floor: Vector) -> Ground {
+        let sunk = self.above_sole(bump.point).clamp(0.0, self.width / 2.0);
+        Ground { bump, stance: Stance { floor, sunk } }
     }
 }

@@ -1,12 +1,12 @@
-//! Gets a character out of what has moved into it, or what it was put in.
+//! Gets a character out of what it overlaps.
 
 use super::super::dimension::Vector;
 use super::super::dimension::rapier::dynamics::RigidBodyHandle;
-use super::super::dimension::rapier::geometry::{Aabb, Collider};
+use super::super::dimension::rapier::geometry::Collider;
 use super::super::hooks::blocking_side;
 use super::super::separation::Separation;
-use super::figure::{ALL, Bump, Figure, Near};
-use crate::BodyKind;
+use super::casts::{ALL, Bump, Near};
+use super::figure::Figure;
 
 const MOST_PUSHES: usize = 4;
 /// How many colliders in a row an escape may pass through.
@@ -24,47 +24,8 @@ pub(super) struct Footing {
 }
 
 impl Figure<'_> {
-    /// Lets the kinematic bodies that have moved in this step push it, but not through anything.
-    pub(super) fn yield_to_movers(&mut self, ground: Option<RigidBodyHandle>) {
-        let engine = &self.simulation.engine;
-        let centre = self.position + self.sole + self.up * self.height / 2.0;
-        let around = Aabb::from_half_extents(centre, Vector::splat(1.5 * self.size()));
-        let mut movers = Vec::new();
-        for (handle, collider) in engine.query_pipeline().intersect_aabb_conservative(around) {
-            if self.is_platform(collider) && collider.parent() != ground {
-                let velocity = self.surface_velocity(collider, centre);
-                let travel = velocity * engine.integration_parameters.dt;
-                // A longer move is a jump to another place, as when a platform wraps around.
-                if travel != Vector::ZERO && travel.length() < 4.0 * self.size() {
-                    movers.push((handle, travel));
-                }
-            }
-        }
-        for (mover, travel) in movers {
-            // As the mover sees it, the character came the opposite way.
-            let (length, back) = (travel.length(), -travel.normalize_or(self.up));
-            let found = self.cast(self.position + travel, back, length, &|it, _| it == mover);
-            if let Some(bump) = found {
-                let depth = (length - bump.distance) * -back.dot(bump.normal) + bump.margin;
-                self.bumps.push(bump);
-                self.slide(self.way_out(bump.normal, depth), &|it, _| it != mover);
-            }
-        }
-    }
-
-    fn is_platform(&self, collider: &Collider) -> bool {
-        let motion = self.motion_of(collider);
-        motion.kind == Some(BodyKind::Kinematic) && !motion.is_character && !collider.is_sensor()
-    }
-
-    /// Whether a collider is one that never gives way.
-    pub(super) fn is_firm(&self, collider: &Collider) -> bool {
-        let motion = self.motion_of(collider);
-        !motion.is_dynamic() && !motion.is_character
-    }
-
     /// Ground pushes straight up. Along its normal, a character would creep down a slope.
-    fn way_out(&self, normal: Vector, depth: f32) -> Vector {
+    pub(super) fn way_out(&self, normal: Vector, depth: f32) -> Vector {
         match self.is_walkable(normal) {
             true => self.up * depth / self.up.dot(normal),
             false => normal * depth,
@@ -78,8 +39,8 @@ impl Figure<'_> {
             // corners would push it sideways.
             let Some(bump) = self.deepest(footing) else { break };
             let (gap, other) = (bump.distance, self.collider(bump.other));
-            let is_buried = gap < -bump.margin && self.is_firm(other);
-            let may_escape = footing.was_put || !self.is_platform(other);
+            let is_buried = gap < -bump.margin && self.motion_of(other).is_firm();
+            let may_escape = footing.was_put || !self.motion_of(other).is_platform();
             if round == 0 && is_buried && may_escape && self.escape(bump.normal, footing.was_put) {
                 continue;
             }
@@ -142,8 +103,9 @@ impl Figure<'_> {
 
     /// How far it must go in a direction to overlap nothing, if that is less than `furthest`.
     fn exit(&self, direction: Vector, furthest: f32) -> Option<f32> {
-        let sees =
-            |_, it: &Collider| !it.is_sensor() && self.is_firm(it) && blocking_side(it).is_none();
+        let sees = |_, it: &Collider| {
+            !it.is_sensor() && self.motion_of(it).is_firm() && blocking_side(it).is_none()
+        };
         let mut distance = 0.0;
         for _ in 0..MOST_LAYERS {
             let mut more = 0.0_f32;

@@ -1,16 +1,17 @@
-//! One step of a character: riding, jumping and gravity.
+//! One step of a character, from the game's requests to where it ends.
 
-use super::super::character::Character;
+use super::super::character::{Character, Stance};
 use super::super::dimension::Vector;
 use super::super::dimension::rapier::geometry::Collider;
 use super::super::dimension::rapier::math::Pose;
 use super::super::hooks::blocking_side;
 use super::super::simulation::Simulation;
-use super::figure::{ALL, Bump, Figure};
+use super::Walker;
+use super::casts::ALL;
+use super::figure::Figure;
 use super::moves::Ground;
 use super::overlaps::Footing;
 use super::reports::Outcome;
-use super::{Platform, Walker};
 
 /// A fast move through the air is made in up to this many parts, to stay near its straight line.
 const MOST_PARTS: f32 = 16.0;
@@ -34,199 +35,86 @@ pub(super) fn move_all(simulation: &mut Simulation, walkers: &mut [Walker]) {
     }
 }
 
-/// How far a point that is fixed to a body has moved.
-fn travel(from: &Pose, to: &Pose, point: Vector) -> Vector {
-    let (shift, arm) = (to.translation - from.translation, point - from.translation);
-    match from.rotation == to.rotation {
-        true => shift,
-        false => shift + (to.rotation * (from.rotation.inverse() * arm) - arm),
-    }
-}
-
-impl Simulation {
-    fn pose_of(&self, walker: &Walker) -> Pose {
-        *self.engine.bodies[self.records[walker.number].handle].position()
-    }
-
-    /// Moves a character as its ground has moved.
-    fn carry(&mut self, walker: &mut Walker) {
-        let Some(Platform { body, followed, .. }) = &mut walker.platform else { return };
-        let (body, now) = (*body, *self.engine.bodies[*body].position());
-        let before = std::mem::replace(followed, now);
-        if before == now {
-            return;
-        }
-        let pose = self.pose_of(walker);
-        let mut figure = Figure::new(self, walker.number, &walker.character, pose);
-        if self.records[walker.number].put_by > figure.size() {
-            walker.platform = None;
-            return;
-        }
-        let motion = travel(&before, &now, figure.position + figure.sole);
-        let is_firm = |it: &Collider| {
-            let motion = &self.motions[self.number_of(it.parent().expect("it has a body"))];
-            !motion.is_dynamic() && !motion.is_character
-        };
-        figure.slide(motion, &|_, it| it.parent() != Some(body) && is_firm(it));
-        // It stays upright, and turns only about the vertical.
-        let rotation = either!(pose.rotation, {
-            let turn = now.rotation * before.rotation.inverse();
-            let about = figure.up * figure.up.dot(turn.xyz());
-            let twist =
-                mangle_core::glam::Quat::from_vec4(about.extend(turn.w).normalize_or_zero());
-            let turns = now.rotation != before.rotation
-                && twist.is_normalized()
-                && !self.motions[self.number_of(body)].is_character;
-            if turns { (twist * pose.rotation).normalize() } else { pose.rotation }
-        });
-        self.put_character(walker.number, Pose::from_parts(figure.position, rotation));
-    }
-}
-
-impl Character {
-    /// Takes the game's requests in, and returns the speed of the jump that begins now.
-    fn begin_jump(&mut self, is_grounded: bool, seconds: f32) -> Option<f32> {
-        let state = &mut self.state;
-        if self.jump > 0.0 {
-            (state.buffered_jump, state.buffered_for, state.is_cut) = (self.jump, 0.0, false);
-        }
-        state.is_cut |= self.cut_jump;
-        // The half steps keep rounding from deciding.
-        let is_in_grace = state.has_grace && state.air_time < self.grace_time + seconds / 2.0;
-        let speed = (state.buffered_jump > 0.0 && (is_grounded || is_in_grace))
-            .then_some(state.buffered_jump);
-        state.buffered_for += seconds;
-        if speed.is_some() || state.buffered_for > self.jump_buffer + seconds / 2.0 {
-            (state.buffered_jump, state.buffered_for) = (0.0, 0.0);
-        }
-        speed
-    }
-}
-
 impl Figure<'_> {
     fn stride(mut self, walker: &mut Walker) -> Outcome {
         let (simulation, up) = (self.simulation, self.up);
         let (character, platform) = (&mut walker.character, walker.platform);
         let seconds = simulation.engine.integration_parameters.dt;
-        let was_put = simulation.records[walker.number].put_by > 0.0;
-        let body = platform.map(|it| it.body);
-        if !was_put {
-            self.yield_to_movers(body);
-        }
-        let has_turned = platform.is_some_and(|it| it.start.rotation != it.followed.rotation);
-        let is_crushed = !self.leave_overlaps(Footing { body, has_turned, was_put });
-        let start = self.position;
+        let put_by = simulation.records[walker.number].put_by;
+        let footing = Footing {
+            body: platform.map(|it| it.body),
+            has_turned: platform.is_some_and(|it| it.has_turned()),
+            was_put: put_by > 0.0,
+        };
+        let lifted_at = (!footing.was_put).then(|| self.yield_to_movers(footing.body)).flatten();
+        let is_crushed = !self.leave_overlaps(footing);
 
-        let (mut level, mut rise) = (self.level(character.velocity), up.dot(character.velocity));
-        let mut ground = self.footing(character, was_put, level * seconds);
-        let was_grounded = ground.is_some();
-        let platform_velocity = platform
-            .filter(|_| was_grounded && character.keeps_platform_speed)
-            .filter(|it| !simulation.motions[simulation.number_of(it.body)].is_character)
-            .map_or(Vector::ZERO, |it| {
-                travel(&it.start, &it.followed, start + self.sole) / seconds
-            });
-
-        let mut is_jumping = rise > 0.0 && (rise - character.state.jump_speed).abs() <= rise * 1e-5;
+        let (level, mut rise) = (self.level(character.velocity), up.dot(character.velocity));
+        let mut stance = self.stance(character, put_by, level * seconds);
+        let (start, was_grounded) = (self.position, stance.is_some());
+        let platform = platform.filter(|_| was_grounded);
+        let riding = platform.map_or(Vector::ZERO, |it| it.travel(start + self.sole) / seconds);
         if character.drop_through && was_grounded && self.drop_through() {
             // Or a platform that sinks would catch it again.
-            let sinking = platform.map(|it| travel(&it.start, &it.followed, start) / seconds);
-            rise = sinking.map_or(0.0, |it| up.dot(it).min(0.0));
-            (ground, character.state.has_grace, character.jump) = (None, false, 0.0);
+            rise = up.dot(riding).min(0.0);
+            (stance, character.state.has_grace, character.jump) = (None, false, 0.0);
         }
-        let jump = character.begin_jump(ground.is_some(), seconds);
-        let state = &mut character.state;
-        if let Some(speed) = jump.filter(|&speed| speed >= rise) {
-            (rise, is_jumping) = (speed, true);
-        }
-        if is_jumping && state.is_cut {
-            (rise, is_jumping) = (rise * character.cut_jump_scale, false);
-        }
-        if rise > 0.0 {
-            rise += f32::from(jump.is_some()) * up.dot(platform_velocity).max(0.0);
-            (ground, state.has_grace) = (None, false);
-        }
-        if was_grounded {
-            state.drift = self.level(platform_velocity);
+        let takeoff = character.take_off(rise, stance.is_some(), seconds);
+        stance = stance.filter(|_| takeoff.rise <= 0.0);
+        if stance.is_none() && lifted_at.is_some_and(|speed| speed >= takeoff.rise) {
+            stance = self.snap(0.0, level * seconds).map(|it| it.stance);
         }
 
+        // A platform's speed counts from the step after the one in which the platform carried it.
+        let keeps = character.keeps_platform_speed
+            && platform
+                .is_some_and(|it| !simulation.motions[simulation.number_of(it.body)].is_character);
+        let kept = if keeps { riding } else { Vector::ZERO };
         let pull = simulation.engine.gravity.length() * character.gravity_scale;
-        let drift = if ground.is_some() || pull <= 0.0 { Vector::ZERO } else { state.drift };
-        if ground.is_some() && pull > 0.0 {
-            rise = 0.0;
-            ground = self.stay_on(ground, level * seconds);
-        } else {
-            let before = rise;
-            rise -= pull * seconds;
-            if pull > 0.0 {
-                rise = rise.max(-character.max_fall_speed);
+        let drift = if was_grounded || pull <= 0.0 { Vector::ZERO } else { character.state.drift };
+        let (after, lift) = character.fall(takeoff.rise, pull, seconds);
+        let (ground, rise) = match stance {
+            _ if pull <= 0.0 => (self.float(level * seconds + up * lift), after),
+            Some(stance) => {
+                (self.stay_on(stance, level * seconds), takeoff.rise * f32::from(!was_grounded))
             }
-            // With the mean speed, a jump is as high at any step length.
-            let lift = (before.max(rise.min(-character.max_fall_speed)) + rise) / 2.0 * seconds;
-            ground = match pull > 0.0 {
-                true => self.fly((level + drift) * seconds, lift),
-                false => self.float(level * seconds + up * lift),
-            };
-        }
-        level += up * rise;
+            None => (self.fly((level + drift) * seconds, lift), after),
+        };
+        let boost = if takeoff.has_jumped { up.dot(kept).max(0.0) } else { 0.0 };
         Outcome {
             position: self.position,
-            crossed: self.crossed_sensors(start),
-            velocity: level,
-            drift,
+            bounds: self.bounds(),
+            velocity: level + up * (rise + boost),
+            drift: drift + self.level(kept),
+            carried: drift + riding,
             ground,
+            touched: self.classify(),
+            crossed: self.crossed_sensors(start),
+            takeoff,
             was_grounded,
-            has_jumped: jump.is_some(),
-            is_jumping,
             is_crushed,
             is_floating: pull <= 0.0,
-            touched: self.classify(),
-            bounds: self.bounds(),
         }
     }
 
-    /// The ground that the last step left it on, unless the game has put it out of that ground's reach.
-    fn footing(
-        &mut self,
-        character: &mut Character,
-        was_put: bool,
-        wish: Vector,
-    ) -> Option<Ground> {
+    /// How the last step left it standing, unless the game has put it where there is no ground.
+    fn stance(&mut self, character: &mut Character, put_by: f32, wish: Vector) -> Option<Stance> {
         let state = &mut character.state;
-        let far = self.simulation.records[self.number].put_by > self.size();
-        let ground = match (state.ground, self.limbs.first()) {
-            (Some(_), _) if was_put => self.snap(self.snap_distance, wish),
-            (Some(hit), Some(limb)) => {
-                // Only the point and the normal are used before the ground is found again.
-                let point = self.position + state.foothold;
-                let (own, normal, stops) = (limb.collider, hit.normal, Vector::ZERO);
-                let bump = Bump {
-                    own,
-                    other: own,
-                    point,
-                    normal,
-                    distance: 0.0,
-                    margin: self.skin,
-                    stops,
-                };
-                let bump = Bump {
-                    normal: if self.is_walkable(normal) { normal } else { self.up },
-                    ..bump
-                };
-                Some(Ground { bump, is_perch: state.is_perched })
-            }
-            _ => None,
+        let stance = match state.ground {
+            Some(_) if put_by > 0.0 => self.snap(self.snap_distance, wish).map(|it| it.stance),
+            ground => ground.map(|_| state.stance),
         };
-        if far && ground.is_none() && self.simulation.records[self.number].put_by.is_finite() {
+        // One that is only new to the simulation, as after a load, has not been teleported.
+        if stance.is_none() && put_by > self.size() && put_by.is_finite() {
             (state.has_grace, state.drift) = (false, Vector::ZERO);
         }
-        ground
+        stance
     }
 
     /// Walks, and follows the ground down over crests and steps.
-    fn stay_on(&mut self, ground: Option<Ground>, wish: Vector) -> Option<Ground> {
+    fn stay_on(&mut self, stance: Stance, wish: Vector) -> Option<Ground> {
         let start = self.position;
-        self.walk(wish, ground);
+        self.walk(wish, Some(stance));
         let moved = self.position - start;
         let steepest = ((1.0 - self.least_up * self.least_up).sqrt() / self.least_up).min(2.0);
         let drop = self.up.dot(moved).max(0.0) + self.level(moved).length() * steepest;
@@ -239,8 +127,8 @@ impl Figure<'_> {
         lift /= parts;
         for _ in 0..parts as u32 {
             // In either order, it clears a ledge that it only just can.
-            if ground.is_some() {
-                ground = self.stay_on(ground, level);
+            if let Some(Ground { stance, .. }) = ground {
+                ground = self.stay_on(stance, level);
             } else if lift > 0.0 {
                 lift *= f32::from(self.ascend(lift));
                 self.walk(level, None);
@@ -259,7 +147,7 @@ impl Figure<'_> {
         self.bumps[count..].iter_mut().for_each(|bump| bump.stops = bump.normal);
         let below = self.cast(self.position, -self.up, 2.0 * self.skin, ALL);
         let below = below.filter(|it| self.is_walkable(it.normal) && motion.dot(self.up) <= 0.0);
-        below.map(|bump| Ground { bump, is_perch: false })
+        below.map(|bump| self.stand(bump, bump.normal))
     }
 
     /// Sinks into a one-way collider just far enough for that to let it pass.

@@ -34,6 +34,26 @@ pub(crate) struct Pebble {
     pub(crate) collider: Collider,
 }
 
+/// The joints make it hear collisions.
+#[derive(Mangle, Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Hero {
+    pub(crate) transform: Transform,
+    pub(crate) collider: Option<Collider>,
+    pub(crate) character: Option<Character>,
+    pub(crate) joints: Vec<Joint>,
+    pub(crate) limbs: Vec<Limb>,
+}
+
+/// A character with a body.
+#[derive(Mangle, Clone, Serialize, Deserialize)]
+pub(crate) struct Knight(
+    pub(crate) Transform,
+    pub(crate) Body,
+    pub(crate) Collider,
+    pub(crate) Character,
+);
+
 /// It has no transform.
 #[derive(Mangle, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Level {
@@ -74,7 +94,7 @@ fn draw(transform: &Transform, _: &Vec<Joint>, #[extra] log: &mut Log) -> Result
 }
 
 #[derive(Schema)]
-#[mangle(types(Thing, Pebble, Level), plugins(PhysicsPlugin), extra(Log))]
+#[mangle(types(Thing, Pebble, Level, Hero, Knight), plugins(PhysicsPlugin), extra(Log))]
 #[mangle(systems(hear, prepare, draw))]
 pub(crate) struct Game;
 

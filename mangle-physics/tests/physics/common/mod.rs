@@ -2,6 +2,7 @@ pub(super) mod game;
 
 mod bodies;
 mod casts;
+mod characters;
 mod collisions;
 mod continuity;
 mod crowds;
