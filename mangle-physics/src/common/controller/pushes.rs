@@ -12,7 +12,7 @@ const MOST_LOAD: f32 = 5.0;
 
 /// Puts characters' weights on the dynamic bodies that they stand on, but lets those bodies sleep.
 pub(super) fn press_all(simulation: &mut Simulation, walkers: &mut [Walker]) {
-    let pull = simulation.engine.gravity * simulation.engine.integration_parameters.dt;
+    let pull = simulation.engine.gravity;
     for walker in &*walkers {
         let character = &walker.character;
         let Some((platform, ground)) = walker.platform.zip(character.ground()) else { continue };
@@ -21,7 +21,19 @@ pub(super) fn press_all(simulation: &mut Simulation, walkers: &mut [Walker]) {
         if body.is_dynamic() && character.gravity_scale > 0.0 && (is_astir || !body.is_sleeping()) {
             let load = simulation.mass_of(walker).min(MOST_LOAD * body.mass());
             let body = &mut simulation.engine.bodies[platform.body];
-            body.apply_impulse_at_point(pull * load, ground.point, is_astir);
+            // An impulse would fall on the first of rapier's substeps, and make the body creep.
+            body.add_force_at_point(pull * load, ground.point, is_astir);
+        }
+    }
+}
+
+/// rapier keeps a force until it is reset. The game's own forces last for one step too.
+pub(super) fn release_all(simulation: &mut Simulation, walkers: &[Walker]) {
+    for platform in walkers.iter().filter_map(|walker| walker.platform) {
+        if simulation.engine.bodies[platform.body].user_force() != Vector::ZERO {
+            let body = &mut simulation.engine.bodies[platform.body];
+            body.reset_forces(false);
+            body.reset_torques(false);
         }
     }
 }

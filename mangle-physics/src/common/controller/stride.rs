@@ -11,12 +11,14 @@ use super::casts::ALL;
 use super::figure::Figure;
 use super::moves::Ground;
 use super::overlaps::Footing;
+use super::pushes::release_all;
 use super::reports::Outcome;
 
 /// A fast move through the air is made in up to this many parts, to stay near its straight line.
 const MOST_PARTS: f32 = 16.0;
 
 pub(super) fn move_all(simulation: &mut Simulation, walkers: &mut [Walker]) {
+    release_all(simulation, walkers);
     // The lowest goes first, so that a character is carried by one that has already moved.
     let up = simulation.up();
     let height = |walker: &Walker| up.dot(simulation.pose_of(walker).translation);

@@ -75,3 +75,33 @@ fn it_never_ends_inside_a_wall_or_outside_the_level() {
         }
     }
 }
+
+#[test]
+fn with_steady_input_it_neither_shivers_nor_hangs_in_the_air_nor_creeps() {
+    for seed in 0..std::env::var("SEEDS").map_or(6, |it| it.parse().unwrap()) {
+        let mut dice = Rng::with_seed(seed);
+        let shape = shapes()[seed as usize % 2].clone().with_mask(1);
+        let mut play = Play::new(level(&mut dice), 0.0, 2.0, &shape);
+        play.character().gravity_scale = 6.0;
+        for _ in 0..8 {
+            steer(play.character(), &mut dice);
+            let wish = play.character().velocity.with_y(0.0).clamp_length_max(9.0);
+            let mut path = Vec::new();
+            for _ in 0..30 {
+                play.character().velocity = wish.with_y(play.character().velocity.y);
+                run(&mut play.game, 1);
+                path.push((play.at(), play.character().is_grounded()));
+            }
+            let last = &path[22..];
+            let moves: Vec<_> = last.windows(2).map(|it| it[1].0 - it[0].0).collect();
+            let turns = moves.windows(2).filter(|it| it[0].dot(it[1]) < -1e-5).count();
+            let is_still = moves.iter().all(|it| it.length() < 0.002);
+            let stands = last.iter().all(|it| it.1);
+            let creeps =
+                stands && wish == Vector::ZERO && moves.iter().any(|&it| it != Vector::ZERO);
+            let flickers = last.windows(2).filter(|it| it[0].1 != it[1].1).count();
+            let hangs = is_still && !stands;
+            assert!(turns <= 2 && flickers <= 3 && !hangs && !creeps, "seed {seed}: {last:?}");
+        }
+    }
+}
