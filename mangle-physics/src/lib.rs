@@ -109,3 +109,7 @@ pub mod prelude {
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/physics.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/characters.md")]
+struct CharactersManual;

@@ -8,7 +8,7 @@ use mangle_core::prelude::*;
 use super::collider::Collider;
 use super::collision::Collision;
 use super::compare::{compare_bodies, compare_bodiless};
-use super::controller::{find_misplaced_characters, gather_characters};
+use super::controller::{find_misplaced_characters, gather_characters, note_facings};
 use super::dimension::{ShapesPlugin, TransformPlugin};
 use super::interpolation::{end_interpolation, interpolate, put_back, recover};
 use super::parts::{find_misplaced, gather_lists, gather_parts};
@@ -31,7 +31,7 @@ named! {
     #[mangle(plugins(TransformPlugin, ShapesPlugin, ResumePlugin))]
     #[mangle(extra(Physics, UnsavedPhysics), events(Collision))]
     #[mangle(systems(prepare_physics, gather_characters, compare_bodies, compare_bodiless))]
-    #[mangle(systems(find_misplaced_characters))]
+    #[mangle(systems(note_facings, find_misplaced_characters))]
     #[mangle(systems(gather_lists, gather_parts, find_misplaced, step_physics, check_physics))]
     #[mangle(systems(recover, interpolate, end_interpolation, hide_dropped, hide_dropped_list))]
     pub struct Physics2dPlugin or Physics3dPlugin;

@@ -133,6 +133,9 @@ pub(super) struct Record {
     pub(super) put_by: f32,
     #[cfg_attr(feature = "scene", serde(skip))]
     pub(super) ground: Option<RigidBodyHandle>,
+    /// A character's rotation before this step's fixed stages.
+    #[cfg_attr(feature = "scene", serde(skip))]
+    pub(super) facing: Option<Rotation>,
 }
 
 impl Record {
@@ -157,6 +160,7 @@ impl Default for Record {
             joints_seen: 0,
             put_by: 0.0,
             ground: None,
+            facing: None,
         }
     }
 }

@@ -8,8 +8,16 @@ use mangle_script::{Script, ScriptFile, ScriptPlugin};
 #[derive(Mangle)]
 struct Flat(Transform2d, Option<Body2d>, Collider2d, Option<Script>);
 
+#[derive(Mangle)]
+struct Hero {
+    transform: Transform2d,
+    collider: Collider2d,
+    character: Character2d,
+    script: Script,
+}
+
 #[derive(Schema)]
-#[mangle(types(Flat), plugins(ScriptPlugin, Physics2dPlugin))]
+#[mangle(types(Flat, Hero), plugins(ScriptPlugin, Physics2dPlugin))]
 struct Plane;
 
 #[derive(Mangle)]
@@ -62,6 +70,33 @@ fn a_collision_reaches_its_hook() {
     let (script, ground) = ball(source, 60);
     let (other, height) = script.get::<(AnyHandle, f32)>("met").unwrap();
     assert!(other == ground && (height - 10.0).abs() < 3.0, "{height}");
+}
+
+#[test]
+fn a_character_walks_and_jumps_through_its_fields() {
+    let source = "fn fixed_update() {
+        this.character.velocity.x = 60;
+        if this.character.state.ground != () {
+            state.floor = this.character.state.ground.row;
+            this.character.jump = 300;
+        }
+    }";
+    let mut registry = Registry::<Plane>::default();
+    let slab = Collider2d::cuboid(vec2(800.0, 20.0));
+    let ground = registry.add(Flat(Transform2d::IDENTITY, Some(Body2d::fixed()), slab, None));
+    let hero = registry.add(Hero {
+        transform: Transform2d::at(vec2(0.0, 20.0)),
+        collider: Collider2d::ball(10.0),
+        character: Character2d::default(),
+        script: script(&registry, source),
+    });
+    (0..20).for_each(|_| registry.process(1.0 / 60.0).unwrap());
+    let hero = registry.get(hero).unwrap();
+    assert_eq!(
+        (hero.script.error(), hero.script.get("floor")),
+        (None, Some(AnyHandle::from(ground)))
+    );
+    assert!(hero.transform.position.abs_diff_eq(vec2(20.0, 66.0), 1.0), "{:?}", hero.transform);
 }
 
 #[test]

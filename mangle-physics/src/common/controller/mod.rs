@@ -26,6 +26,7 @@ use super::dimension::rapier::geometry::Collider;
 use super::dimension::rapier::math::Pose;
 use super::dimension::{self, Affine, Transform, Vector};
 use super::physics::Physics;
+use super::place::Place;
 use super::record::Motion;
 use super::simulation::Simulation;
 use super::sync_colliders::Label;
@@ -52,6 +53,22 @@ pub(super) struct Walker {
     number: usize,
     character: Character,
     platform: Option<Platform>,
+}
+
+/// A turn in a fixed stage is drawn over the step. A turn between steps, as by the mouse, is not.
+#[system(optional, stage = PreFixedUpdate)]
+pub(super) fn note_facings(
+    transform: &Transform,
+    _character: &Character,
+    _: Root,
+    row: AnyHandle,
+    #[extra] physics: &mut Physics,
+) {
+    if let Some(simulation) = &mut physics.simulation
+        && let Some(number) = simulation.find(row)
+    {
+        simulation.records[number].facing = Some(transform.rotation);
+    }
 }
 
 #[system(optional, stage = PostFixedUpdate)]
@@ -101,7 +118,13 @@ impl Characters {
                 it.character.forget_requests();
                 continue;
             };
-            let ground = it.character.ground().and_then(|ground| simulation.find(ground.row));
+            // With no weight it is not carried, as by a wall in a game that is seen from above.
+            let has_weight = it.character.gravity_scale * simulation.engine.gravity.length() > 0.0;
+            let ground = it
+                .character
+                .ground()
+                .filter(|_| has_weight)
+                .and_then(|ground| simulation.find(ground.row));
             let platform = ground.filter(|&it| simulation.records[it].is_in_engine()).map(|it| {
                 let body = simulation.records[it].handle;
                 Platform::new(body, *simulation.engine.bodies[body].position())
@@ -153,15 +176,16 @@ pub(super) fn write_child_character<R: Schema>(
 impl Simulation {
     fn write_character(&mut self, number: usize, transform: &mut Transform, frame: Option<Affine>) {
         let (world, motion) = (self.world_place(number), &mut self.motions[number]);
-        let place = motion.place.moved_to(world, frame);
-        let has_turned = world.rotation != motion.before.1;
+        let (place, before) = (motion.place.moved_to(world, frame), motion.place);
         motion.place.position = place.position;
-        // Otherwise the rotation is the game's, and keeps its bits.
-        if has_turned {
+        // Unless its ground has turned it, the rotation is the game's, and keeps its bits.
+        if world.rotation != motion.before.1 {
             motion.place.rotation = place.rotation;
-        } else if frame.is_none() {
-            motion.before.1 = motion.place.rotation;
         }
+        let record = &mut self.records[number];
+        let rotation = record.facing.take().filter(|_| record.put_by == 0.0);
+        let before = Place { rotation: rotation.unwrap_or(before.rotation), ..before };
+        motion.before.1 = frame.map_or(before, |it| Place::from_map(it * before.map())).rotation;
         motion.moved_at = self.now;
         motion.place.write(transform);
     }

@@ -18,7 +18,7 @@ pub(super) fn press_all(simulation: &mut Simulation, walkers: &mut [Walker]) {
         let Some((platform, ground)) = walker.platform.zip(character.ground()) else { continue };
         let body = &simulation.engine.bodies[platform.body];
         let is_astir = character.just_landed() || character.velocity != Vector::ZERO;
-        if body.is_dynamic() && character.gravity_scale > 0.0 && (is_astir || !body.is_sleeping()) {
+        if body.is_dynamic() && (is_astir || !body.is_sleeping()) {
             let load = simulation.mass_of(walker).min(MOST_LOAD * body.mass());
             let body = &mut simulation.engine.bodies[platform.body];
             // An impulse would fall on the first of rapier's substeps, and make the body creep.

@@ -25,6 +25,10 @@ fn a_field_that_would_be_ignored_is_refused_by_name() {
         ),
         (error_with!(body: Body, spare: Body), "`body` and `spare` are each a body"),
         (error_with!(joint: Joint, tether: Joint), "`joint` and `tether` are each a joint"),
+        (
+            error_with!(character: Character, spare: Character),
+            "`character` and `spare` are each a character",
+        ),
         (error_with!(feet: [Collider; 2]), "the container in `feet` hides"),
         (error_with!(place: OtherTransform, collider: Collider), "`collider` needs a `Transform"),
     ] {

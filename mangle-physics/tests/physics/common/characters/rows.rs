@@ -21,6 +21,62 @@ fn it_is_drawn_between_its_steps_also_as_a_child() {
 }
 
 #[test]
+fn a_turn_in_a_step_is_drawn_over_that_step_and_a_turn_between_steps_at_once() {
+    #[derive(Mangle)]
+    struct Dancer(Transform, Character);
+    #[derive(Mangle, Default)]
+    struct Drawn(f32);
+    #[system(stage = FixedUpdate)]
+    fn dance(transform: &mut Transform, character: &Character) {
+        if character.velocity.x > 0.0 {
+            transform.rotation = turn(1.0);
+        }
+    }
+    #[system(stage = Render)]
+    fn draw(transform: &Transform, _: &Character, #[extra] drawn: &mut Drawn) {
+        drawn.0 = transform.local().x_axis.y.asin();
+    }
+    #[derive(Schema)]
+    #[mangle(types(Dancer, Thing), extra(Drawn), systems(dance, draw), plugins(PhysicsPlugin))]
+    struct Game;
+    for is_child in [false, true] {
+        let mut game = Registry::<Game>::default();
+        let dancer = game.add(Dancer(Transform::IDENTITY, Character::default()));
+        let parent = game.add(Thing::default());
+        is_child.then(|| game.set_parent(dancer, parent).unwrap());
+        game.process(1.5 * STEP).unwrap();
+        game.get_mut(dancer).unwrap().0.rotation = turn(0.6);
+        for angle in [0.6, 0.8] {
+            game.process(STEP).unwrap();
+            assert_near(game.extra().0, angle, 0.01);
+            game.get_mut(dancer).unwrap().1.velocity.x = 1.0;
+        }
+    }
+}
+
+#[test]
+fn a_saved_one_goes_on_standing_on_the_transient_ground_of_a_new_registry() {
+    #[derive(Mangle)]
+    #[mangle(transient)]
+    struct Floor(Transform, Body, Collider);
+    #[derive(Schema)]
+    #[mangle(types(Floor, Hero), plugins(PhysicsPlugin))]
+    struct Game;
+    let [mut game, mut loaded] = [(); 2].map(|()| {
+        let mut game = Registry::<Game>::default();
+        game.add(Floor(Transform::at(xy(0.0, -0.5)), Body::fixed(), slab(9.0, 1.0)));
+        game
+    });
+    let hero = game.add(hero(0.0, 0.0, &shapes()[0]));
+    (0..5).for_each(|_| game.process(STEP).unwrap());
+    loaded.load(&game.save().unwrap()).unwrap();
+    loaded.process(STEP).unwrap();
+    let (transform, character) = loaded.peek::<(&Transform, &Character)>(hero).unwrap();
+    assert_eq!(transform.position, game.get(hero).unwrap().transform.position);
+    assert!(!character.just_landed() && loaded.contains(character.ground().unwrap().row));
+}
+
+#[test]
 fn writing_its_transform_teleports_it_and_queries_find_it_where_it_is() {
     let mut play = Play::on_floor(&shapes()[0]);
     solid(&mut play.game, 3.0, 0.0, slab(1.0, 20.0));
