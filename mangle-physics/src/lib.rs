@@ -111,5 +111,9 @@ pub mod prelude {
 struct Manual;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/map-colliders.md")]
+struct MapManual;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/characters.md")]
 struct CharactersManual;

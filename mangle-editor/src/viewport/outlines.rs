@@ -118,12 +118,15 @@ fn grid(painter: &Painter, lens: &Lens, distance: f32) {
 
 #[cfg(any(feature = "physics-2d", feature = "physics-3d"))]
 fn colliders(painter: &Painter, editor: &mut Editor, lens: &Lens) {
-    let (selected, mut count) = (editor.selected(), 0);
+    let (selected, mut count, mut own) = (editor.selected(), 0, 0);
     let mut is_wanted = |row, origin: Vec3| {
         let is_near =
             lens.project(origin).is_some_and(|at| lens.area.expand(lens.area.width()).contains(at));
         count += usize::from(is_near);
-        selected == Some(row) || is_near && count <= MOST
+        // A selected map may have too many pieces to draw.
+        let is_own = selected == Some(row) && (own < MOST || is_near && own < 10 * MOST);
+        own += usize::from(is_own);
+        is_own || is_near && count <= MOST
     };
     let draw = |from, to, kind: mangle_physics::OutlineKind| {
         let [_, r, g, b] = kind.hex_color().to_be_bytes();

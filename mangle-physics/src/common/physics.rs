@@ -56,7 +56,7 @@ impl Physics {
         self.simulation.as_ref().map_or(0, |it| it.body_count())
     }
 
-    /// How many colliders were in the last step.
+    /// How many colliders were in the last step. Of a fixed map, only the pieces near bodies count.
     pub fn collider_count(&self) -> usize {
         self.simulation.as_ref().map_or(0, |it| it.engine.colliders.len())
     }

@@ -29,7 +29,8 @@ struct Listed<'a> {
 
 impl Outline {
     /// The colliders as their rows have them now, whether or not a step has ever run. `is_wanted`
-    /// gets the row and the origin of each, before its shape is built.
+    /// gets the row and the origin of each, before its shape is built. For a map it gets the middle of
+    /// each piece.
     ///
     /// A collider that a step would refuse is left out. One in a part that has no transform goes by
     /// its row's.
