@@ -8,6 +8,7 @@ mod fonts;
 mod game;
 mod insight;
 mod inspector;
+mod map_colliders;
 mod overlays;
 mod playing;
 mod restarts;

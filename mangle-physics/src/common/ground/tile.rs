@@ -41,12 +41,12 @@ impl Frame {
         check::size("", half.max_element()).ok()?;
         // A one-way piece blocks from its own +y, which must be the map's.
         let (turn, sign) = if self.scale.y < 0.0 { (PI, -1.0) } else { (0.0, 1.0) };
-        let points = piece.points.iter().map(|&point| (point * self.scale - centre) * sign);
+        let mut points = piece.points.iter().map(|&point| (point * self.scale - centre) * sign);
         let shape = match *piece.points {
             [a, b, c, d] if [a, b, c, d] == [min, vec2(max.x, min.y), max, vec2(min.x, max.y)] => {
                 SharedShape::cuboid(half.x, half.y)
             }
-            [_, _] => SharedShape::segment(points.clone().next()?, points.last()?),
+            [_, _] => SharedShape::segment(points.next()?, points.next()?),
             _ if self.scale.element_product() < 0.0 => {
                 SharedShape::convex_polyline_unmodified(points.rev().collect())?
             }

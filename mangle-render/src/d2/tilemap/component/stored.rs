@@ -26,7 +26,6 @@ pub(super) struct StoredTilemap {
     filter: Filter,
     draws_objects: bool,
     draws_background: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
     collides: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     announced_to: Option<AnyHandle>,
