@@ -6,7 +6,9 @@ use super::dimension::rapier::geometry::{Collider, SolverFlags};
 use super::dimension::rapier::pipeline::{
     ActiveHooks, ContactModificationContext, PairFilterContext, PhysicsHooks,
 };
+use super::neighbours::Neighbours;
 use super::record::Record;
+use super::seams::Seams;
 use super::sync_colliders::Label;
 
 /// What a one-way collider asks for.
@@ -27,6 +29,7 @@ pub(super) fn faces(side: Vector, normal: Vector) -> bool {
 }
 
 pub(super) struct Hooks<'a> {
+    seams: Seams<'a>,
     records: &'a [Record],
     seconds: f32,
     /// How far a resting body may have sunk in.
@@ -34,8 +37,13 @@ pub(super) struct Hooks<'a> {
 }
 
 impl<'a> Hooks<'a> {
-    pub(super) fn new(settings: &IntegrationParameters, records: &'a [Record]) -> Self {
-        Self { records, seconds: settings.dt, slack: 4.0 * settings.allowed_linear_error() }
+    pub(super) fn new(
+        settings: &IntegrationParameters,
+        records: &'a [Record],
+        neighbours: &'a Neighbours,
+    ) -> Self {
+        let seams = Seams { neighbours, settings: *settings };
+        Self { seams, records, seconds: settings.dt, slack: 4.0 * settings.allowed_linear_error() }
     }
 
     /// Whether the controller, and not rapier, deals with a character's contact with a body. rapier
@@ -94,10 +102,11 @@ impl PhysicsHooks for Hooks<'_> {
         let is_sweep = body.is_dynamic() && travel != Vector::ZERO;
         let side = blocking_side(&context.colliders[context.collider2]);
         let passes = is_sweep && side.is_some_and(|side| side.dot(travel.normalize()) > -0.05);
-        (!passes).then(SolverFlags::default)
+        (!passes && !self.seams.skims(context)).then(SolverFlags::default)
     }
 
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext<'_>) {
+        self.seams.mend(context);
         self.pass_one_way(context);
     }
 }

@@ -5,11 +5,13 @@ use std::mem::take;
 use mangle_core::log;
 use mangle_core::prelude::*;
 
+use super::body::Body;
 use super::collider::Collider;
 use super::collision::Collision;
 use super::compare::{compare_bodies, compare_bodiless};
 use super::controller::{find_misplaced_characters, gather_characters, note_facings};
 use super::dimension::{ShapesPlugin, TransformPlugin};
+use super::ground::{GroundPlugin, find_maps};
 use super::interpolation::{end_interpolation, interpolate, put_back, recover};
 use super::parts::{find_misplaced, gather_lists, gather_parts};
 use super::physics::{Physics, lend, physics};
@@ -28,12 +30,13 @@ named! {
     /// It takes a step at the start of each `PostFixedUpdate`. From `PreRender` to the end of
     /// `Render`, moving bodies' transforms are between their last two steps.
     #[derive(Schema)]
-    #[mangle(plugins(TransformPlugin, ShapesPlugin, ResumePlugin))]
+    #[mangle(plugins(TransformPlugin, ShapesPlugin, ResumePlugin, GroundPlugin))]
     #[mangle(extra(Physics, UnsavedPhysics), events(Collision))]
     #[mangle(systems(prepare_physics, gather_characters, compare_bodies, compare_bodiless))]
     #[mangle(systems(note_facings, find_misplaced_characters))]
     #[mangle(systems(gather_lists, gather_parts, find_misplaced, step_physics, check_physics))]
     #[mangle(systems(recover, interpolate, end_interpolation, hide_dropped, hide_dropped_list))]
+    #[mangle(systems(hide_dropped_body))]
     pub struct Physics2dPlugin or Physics3dPlugin;
 }
 
@@ -65,12 +68,15 @@ fn step_physics<R: Schema>(mut world: World<R>) {
     read_rows(world, &mut simulation, &gathered, &unsaved.order);
     gathered.clear();
     simulation.sweep();
+    find_maps(world, &mut simulation);
+    simulation.follow_maps();
     simulation.weigh();
     simulation.shove();
     read_joints(world, &mut simulation, &unsaved);
 
     let crossings = Crossings::default();
     let walkers = gathered.characters.take(world, &mut simulation, &unsaved.order);
+    simulation.watch_maps(&walkers);
     simulation.step(&crossings);
     gathered.characters.walk(world, &mut simulation, walkers);
     write_rows(world, &mut simulation, &unsaved.order);
@@ -107,6 +113,13 @@ struct Listed<'a> {
     _colliders: &'a Vec<Collider>,
 }
 
+/// Such a row may have a map.
+#[derive(Signature)]
+struct Bare<'a> {
+    _body: &'a Body,
+    _no_collider: Without<Collider>,
+}
+
 /// Keeps a row out of queries until the next step frees it.
 #[system(optional)]
 fn hide_dropped<R: Schema>(#[event] _: &Dropped, mut it: Match<Own, R>) {
@@ -116,6 +129,12 @@ fn hide_dropped<R: Schema>(#[event] _: &Dropped, mut it: Match<Own, R>) {
 
 #[system(optional)]
 fn hide_dropped_list<R: Schema>(#[event] _: &Dropped, mut it: Match<Listed, R>) {
+    let row = it.handle();
+    hide(&mut it.world(), row);
+}
+
+#[system(optional)]
+fn hide_dropped_body<R: Schema>(#[event] _: &Dropped, mut it: Match<Bare, R>) {
     let row = it.handle();
     hide(&mut it.world(), row);
 }

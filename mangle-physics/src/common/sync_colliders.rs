@@ -63,6 +63,13 @@ pub(super) struct Label {
 }
 
 impl Label {
+    /// Marks rapier's copy of a map's piece. Queries find the piece in the map instead.
+    pub(super) const TILE: u128 = 1 << 127;
+
+    pub(super) fn is_tile(collider: &geometry::Collider) -> bool {
+        collider.user_data & Self::TILE != 0
+    }
+
     pub(super) fn of(collider: &geometry::Collider) -> Self {
         let bits = collider.user_data;
         let [is_sensor, is_one_way, is_character] = [64, 65, 66].map(|bit| bits >> bit & 1 != 0);
@@ -181,6 +188,7 @@ impl Simulation {
                         let before = old[index].take().expect("it is what moves");
                         (handle, scale) = (before.handle, before.scale);
                         self.engine.colliders[handle].set_position_wrt_parent(place.pose());
+                        self.scratch.placed.push(handle);
                         self.scratch.reshaped.push(number);
                     }
                     Plan::Build(place, shape) => {
@@ -205,6 +213,7 @@ impl Simulation {
         for (index, built) in inserted {
             let body = self.records[number].handle;
             new[index].handle = self.engine.insert_collider(built, Some(body));
+            self.scratch.placed.push(new[index].handle);
             self.scratch.reshaped.push(number);
         }
         Ok(new)
@@ -250,7 +259,12 @@ impl Simulation {
         }
     }
 
-    fn build(&self, record: usize, collider: &Collider, shape: SharedShape) -> ColliderBuilder {
+    pub(super) fn build(
+        &self,
+        record: usize,
+        collider: &Collider,
+        shape: SharedShape,
+    ) -> ColliderBuilder {
         let Motion { kind, is_character, .. } = self.motions[record];
         let [layers, mask] = [collider.layers, collider.mask].map(Group::from_bits_retain);
         let Collider { tag, sensor: is_sensor, one_way: is_one_way, .. } = *collider;
@@ -289,6 +303,7 @@ impl Simulation {
     pub(super) fn weigh(&mut self) {
         let mut reshaped = std::mem::take(&mut self.scratch.reshaped);
         sort_once_each(&mut reshaped);
+        self.scratch.stirred.extend(&reshaped);
         for number in reshaped.drain(..) {
             let (motion, engine) = (&mut self.motions[number], &mut *self.engine);
             if !motion.is_dynamic() {

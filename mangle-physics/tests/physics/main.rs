@@ -2,6 +2,7 @@
 
 mod characters_3d;
 mod laws;
+mod maps;
 mod other_games;
 mod plane;
 mod space;

@@ -55,6 +55,19 @@ pub(super) struct Walker {
     platform: Option<Platform>,
 }
 
+impl Walker {
+    /// Its record's number, and how far it may move and look in a step, besides its own size.
+    #[allow(dead_code, reason = "only maps need it, and 3D has none")]
+    pub(super) fn reach(&self, gravity: Vector, seconds: f32) -> (usize, f32) {
+        let Character { velocity, jump, gravity_scale, ref state, .. } = self.character;
+        let fall = gravity.length() * gravity_scale.abs() * seconds;
+        let speed = velocity.length() + state.drift.length() + jump.max(state.buffered_jump) + fall;
+        let looks =
+            [self.character.step_height, self.character.snap_distance].into_iter().flatten();
+        (self.number, 2.0 * speed * seconds + looks.sum::<f32>())
+    }
+}
+
 /// A turn in a fixed stage is drawn over the step. A turn between steps, as by the mouse, is not.
 #[system(optional, stage = PreFixedUpdate)]
 pub(super) fn note_facings(
