@@ -45,8 +45,10 @@ struct Walking<'a> {
 pub(super) struct Characters {
     rows: Vec<AnyHandle>,
     /// Only the system that finds a character names these, so other games don't link them.
-    before_and_after_step: Option<[fn(&mut Simulation, &mut [Walker]); 2]>,
+    before_and_after_step: Option<[Phase; 2]>,
 }
+
+type Phase = fn(&mut Simulation, &mut [Walker]);
 
 /// A character, taken out of its row for one step.
 pub(super) struct Walker {

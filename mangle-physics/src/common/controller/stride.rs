@@ -124,7 +124,8 @@ impl Figure<'_> {
     }
 
     fn fly(&mut self, level: Vector, mut lift: f32) -> Option<Ground> {
-        let parts = (level.length().min(lift.abs()) / self.size()).ceil().clamp(1.0, MOST_PARTS);
+        let size = self.size().max(self.skin);
+        let parts = (level.length().min(lift.abs()) / size).ceil().clamp(1.0, MOST_PARTS);
         let (level, mut ground) = (level / parts, None);
         lift /= parts;
         for _ in 0..parts as u32 {

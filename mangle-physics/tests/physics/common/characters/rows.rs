@@ -129,6 +129,13 @@ fn it_can_be_cleared_and_set_and_mirrored_and_shaped_by_parts() {
 }
 
 #[test]
+fn with_no_shape_it_falls_through_everything() {
+    let mut play = Play::on_floor(&shapes()[0]);
+    *play.game.get_mut(play.hero).unwrap().collider = None;
+    assert_at(play.walk(0.0, 31), 0.0, -1.25, 1e-3);
+}
+
+#[test]
 fn a_kinematic_body_may_be_beside_it_and_no_other() {
     let (mut game, _) = game_with_floor();
     let character = Character::default().with_velocity(xy(3.0, 0.0));
@@ -143,7 +150,8 @@ fn a_kinematic_body_may_be_beside_it_and_no_other() {
 
 #[test]
 fn a_bad_number_is_an_error_until_it_is_put_right() {
-    let spoilers: [(fn(&mut Character), &str); 4] = [
+    type Spoil = fn(&mut Character);
+    let spoilers: [(Spoil, &str); 4] = [
         (|it| it.velocity.x = f32::NAN, "character's velocity"),
         (|it| it.jump(f32::NAN), "jump speed"),
         (|it| it.max_slope = 45.0, "max slope is 45.0"),
