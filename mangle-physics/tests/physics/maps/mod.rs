@@ -4,6 +4,7 @@ mod bodies;
 mod characters;
 mod files;
 mod model;
+mod platforming;
 mod saves;
 
 use mangle_core::prelude::*;
