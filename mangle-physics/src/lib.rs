@@ -111,3 +111,11 @@ pub mod prelude {
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/physics.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/map-colliders.md")]
+struct MapManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/characters.md")]
+struct CharactersManual;

@@ -9,6 +9,7 @@ mod game;
 mod insight;
 mod inspector;
 mod map_objects;
+mod map_colliders;
 mod overlays;
 mod playing;
 mod restarts;

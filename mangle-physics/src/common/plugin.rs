@@ -9,7 +9,7 @@ use super::body::Body;
 use super::collider::Collider;
 use super::collision::Collision;
 use super::compare::{compare_bodies, compare_bodiless};
-use super::controller::{find_misplaced_characters, gather_characters};
+use super::controller::{find_misplaced_characters, gather_characters, note_facings};
 use super::dimension::{ShapesPlugin, TransformPlugin};
 use super::ground::{GroundPlugin, find_maps};
 use super::interpolation::{end_interpolation, interpolate, put_back, recover};
@@ -33,7 +33,7 @@ named! {
     #[mangle(plugins(TransformPlugin, ShapesPlugin, ResumePlugin, GroundPlugin))]
     #[mangle(extra(Physics, UnsavedPhysics), events(Collision))]
     #[mangle(systems(prepare_physics, gather_characters, compare_bodies, compare_bodiless))]
-    #[mangle(systems(find_misplaced_characters))]
+    #[mangle(systems(note_facings, find_misplaced_characters))]
     #[mangle(systems(gather_lists, gather_parts, find_misplaced, step_physics, check_physics))]
     #[mangle(systems(recover, interpolate, end_interpolation, hide_dropped, hide_dropped_list))]
     #[mangle(systems(hide_dropped_body))]

@@ -16,7 +16,6 @@ mod lookup;
 mod map;
 mod object;
 mod origin;
-mod outlines;
 #[cfg(feature = "paths")]
 mod paths;
 mod properties;

@@ -28,7 +28,6 @@ pub(super) struct StoredTilemap {
     draws_objects: bool,
     draws_background: bool,
     spawns_objects: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
     collides: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     announced_to: Option<AnyHandle>,
