@@ -2,6 +2,7 @@
 
 mod basket;
 mod crane;
+mod fan;
 mod hand;
 mod props;
 mod range;
@@ -25,7 +26,7 @@ use std::process::ExitCode;
 use crate::prelude::*;
 
 const ABOUT: &str = "\
-Physics: stacks, a wrecking ball, a seesaw, a sensor and a fast bullet.
+Physics: stacks, a wrecking ball, a seesaw, a motor, a sensor and a fast bullet.
 
   left button   drag and throw      O       outlines on or off
   right button  drop a ball         R       start again
@@ -43,7 +44,7 @@ struct Controls {
 #[derive(Schema)]
 #[mangle(plugins(Physics2dPlugin, RenderPlugin, when(shows_outlines => Outlines2dPlugin)))]
 #[mangle(types(Prop, crane::WreckingBall, seesaw::Seesaw, seesaw::Weight, basket::Sensor))]
-#[mangle(types(range::Gun, range::Bullet, range::ThinWall), extra(Controls))]
+#[mangle(types(range::Gun, range::Bullet, range::ThinWall, fan::Fan), extra(Controls))]
 #[mangle(systems(build, obey_keys, props::release, hand::grab, hand::pull, hand::drop_ball))]
 #[mangle(systems(basket::count, range::fire, range::expire))]
 #[mangle(systems(view::draw_backdrop, view::draw_prop, view::draw_joint, hand::draw_grip))]
@@ -62,6 +63,7 @@ fn build(mut world: World<Yard>) {
     seesaw::build(&mut world);
     basket::build(&mut world);
     range::build(&mut world);
+    fan::build(&mut world);
 }
 
 #[system]

@@ -28,6 +28,7 @@ pub(crate) fn draw_backdrop(#[extra] canvas: &mut Canvas) {
         ("Stacks", vec2(-120.0, GROUND - 22.0)),
         ("A hinge with limits", vec2(320.0, GROUND - 22.0)),
         ("A sensor", vec2(565.0, GROUND - 22.0)),
+        ("A motor", vec2(-340.0, 285.0)),
         ("90 metres a second, against a wall of 4 centimetres", vec2(250.0, 310.0)),
     ] {
         canvas.draw_on_screen(caption(words), position);
