@@ -97,9 +97,9 @@ fn the_lag_and_the_look_ahead_are_the_same_at_any_frame_rate() {
     for (look_ahead, seconds, expected) in
         [(0.0, 0.2, 20.0 - 15.0 * (1.0 - (-0.2_f32 / 0.15).exp())), (0.5, 5.0, 500.0 - 15.0 + 50.0)]
     {
-        for rate in [15.0, 60.0, 145.0] {
+        for rate in [15.0_f32, 60.0, 145.0] {
             let mut scene = Scene::new(Follow2d::default().with_look_ahead(Vec2::X * look_ahead));
-            let frames = 1..=(seconds * rate as f32).round() as u16;
+            let frames = 1..=(seconds * rate).round() as u16;
             let path = frames.map(|frame| Vec2::X * 100.0 * f32::from(frame) / rate);
             let end = path.map(|to| scene.go(to, 1.0 / rate)).reduce(|_, last| last).unwrap();
             assert!((end.x - expected).abs() < 0.02, "{rate}: {end} is not {expected}");
@@ -181,7 +181,7 @@ fn parts_and_children_of_the_camera_and_of_the_target_do_not_lag() {
 /// The left edges of a walking red hero and of a green post on the screen, in frames of 144 Hz.
 fn walk_in_pixel_art(follow: Follow2d, look: Thing, frames: usize) -> (Vec<f32>, Vec<f32>) {
     let mut registry = Registry::<Game>::default();
-    assets(&mut registry).insert("hero", image(&[[RED; 3]; 3]));
+    assets(&registry).insert("hero", image(&[[RED; 3]; 3]));
     registry.add(Eye { follow, ..Eye::default() });
     let slide = Tween::new().by(vec2(37.3, 0.0), 1.0);
     registry.add(Thing { followed: Some(Followed), slide, ..look });

@@ -51,3 +51,24 @@ fn a_save_and_a_snapshot_continue_bit_for_bit() {
     original.restore(&snapshot).unwrap();
     assert!([1, 300].map(|frames| play(&mut original, frames)) == expected);
 }
+
+#[test]
+fn scripts_and_editors_reach_the_fields_by_name() {
+    let mut registry = loaded();
+    run(&mut registry, 6);
+    let edit = |mut world: World<Game>| {
+        let mut world = world.reflect();
+        let row = world.rows("Thing").unwrap().next().unwrap();
+        for (field, inner, number) in [("slide", "speed", 0.0), ("timer", "seconds", 9.0)] {
+            let mut value = world.field(row, field).unwrap();
+            *value.get_mut(inner).unwrap() = number.into();
+            world.set_field(row, field, &value).unwrap();
+        }
+    };
+    let position =
+        |registry: &Registry<Game>| registry.iter::<&Transform2d>().next().unwrap().position;
+    let before = position(&registry);
+    registry.with_world(edit).unwrap();
+    run(&mut registry, 30);
+    assert_eq!((position(&registry), registry.extra().events.len()), (before, 0));
+}

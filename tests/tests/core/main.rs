@@ -53,6 +53,7 @@ mod relations;
 mod runaway;
 mod scale;
 mod scoped;
+mod several_stages;
 mod signatures;
 mod snapshots;
 mod stages;

@@ -21,24 +21,18 @@ pub(crate) struct Follower<'a> {
     image: Option<&'a CameraTarget>,
 }
 
-#[derive(Signature)]
-struct Subject<'a> {
-    row: AnyHandle,
-    transform: &'a Transform2d,
-    sprite: Option<&'a Sprite>,
-    rectangle: Option<&'a Rectangle>,
-    circle: Option<&'a Circle>,
-}
+/// A target, with the fields whose picture pixel art holds still.
+type Subject<'a, Filter> = (
+    AnyHandle,
+    &'a Transform2d,
+    Option<&'a Sprite>,
+    Option<&'a Rectangle>,
+    Option<&'a Circle>,
+    Filter,
+);
 
-/// Like [`Subject`], with the marker.
-#[derive(Signature)]
-struct Marked<'a> {
-    row: AnyHandle,
-    transform: &'a Transform2d,
-    sprite: Option<&'a Sprite>,
-    rectangle: Option<&'a Rectangle>,
-    circle: Option<&'a Circle>,
-    _followed: &'a Followed,
+fn without_filter<Filter>(it: Subject<'_, Filter>) -> Subject<'_, ()> {
+    (it.0, it.1, it.2, it.3, it.4, ())
 }
 
 /// Also refuses a `Follow2d` that has no camera or no transform beside it.
@@ -63,23 +57,19 @@ pub(crate) fn follow_targets<R: Schema>(mut it: Match<Follower, R>, delta: Delta
 
     let is_upright = at.x_axis.y == 0.0 && at.y_axis.x == 0.0;
     let pixels_per_unit = (camera.zoom / vec2(at.x_axis.x, at.y_axis.y)).abs();
-    macro_rules! target {
-        () => {
-            |it| {
-                let at = it.transform.world();
-                let look = (it.sprite.map(|it| it as &dyn Draw))
-                    .or(it.rectangle.map(|it| it as &dyn Draw))
-                    .or(it.circle.map(|it| it as &dyn Draw));
-                let grid = (canvas.viewport.is_pixel_art && is_upright)
-                    .then(|| PixelGrid { pixels_per_unit, corner: corner_of(look, at, canvas) });
-                Target { row: it.row, position: at.position, grid }
-            }
-        };
-    }
-    let target = match row == AnyHandle::default() {
-        true => it.iter::<Marked>().next().map(target!()),
-        false => it.peek::<Subject>(row).map(target!()),
+    let subject: Option<Subject<()>> = match row == AnyHandle::default() {
+        true => it.iter::<Subject<&Followed>>().next().map(without_filter),
+        false => it.peek::<Subject<Root>>(row).map(without_filter),
     };
+    let target = subject.map(|(row, transform, sprite, rectangle, circle, ())| {
+        let at = transform.world();
+        let look = (sprite.map(|it| it as &dyn Draw))
+            .or(rectangle.map(|it| it as &dyn Draw))
+            .or(circle.map(|it| it as &dyn Draw));
+        let grid = (canvas.viewport.is_pixel_art && is_upright)
+            .then(|| PixelGrid { pixels_per_unit, corner: corner_of(look, at, canvas) });
+        Target { row, position: at.position, grid }
+    });
 
     let Some(own) = it.fields().filter(|_| view.is_finite()) else { return };
     let position = match target.filter(|it| it.position.is_finite()) {
