@@ -4,9 +4,12 @@ use std::ops::{Deref, DerefMut};
 
 use mangle_core::prelude::*;
 
+use super::collision::Contact;
 use super::dimension::Vector;
 use super::dimension::rapier::dynamics::{RigidBodyBuilder, RigidBodyHandle};
+use super::dimension::rapier::geometry::ColliderHandle;
 use super::dimension::rapier::pipeline::PhysicsWorld;
+use super::hooks::Hooks;
 use super::joint::Joint;
 use super::record::{Motion, Record};
 use super::settings::SettingsPool;
@@ -37,6 +40,8 @@ pub(super) struct Simulation {
     pub(super) now: u32,
     /// The bodies that moved in the last step, each once.
     pub(super) moved: Vec<u32>,
+    /// The characters of the last step. They are not in `moved`.
+    pub(super) characters: Vec<u32>,
     /// Whether any record has a parent.
     pub(super) has_children: bool,
     /// The records with parts, and the records with joints. A step may list a record twice.
@@ -67,6 +72,8 @@ pub(super) struct Scratch {
     /// Records whose colliders have changed.
     pub(super) reshaped: Vec<usize>,
     pub(super) shoves: Vec<(RigidBodyHandle, Shove)>,
+    /// A character's collider, a collider that it has met, and how, unless that is a sensor.
+    pub(super) met: Vec<(ColliderHandle, ColliderHandle, Option<Contact>)>,
     pub(super) fault: Option<(AnyHandle, Cause)>,
     pub(super) warnings: Vec<(AnyHandle, String)>,
     /// Records for `sweep` to free.
@@ -87,6 +94,7 @@ impl Simulation {
             vacant: Vec::new(),
             now: 0,
             moved: Vec::new(),
+            characters: Vec::new(),
             has_children: false,
             with_parts: Vec::new(),
             with_joints: Vec::new(),
@@ -179,6 +187,7 @@ impl Simulation {
         self.moved.clear();
         scratch.changed.clear();
         scratch.children.clear();
+        scratch.met.clear();
         scratch.doomed.clear();
         scratch.is_unseen.clear();
         scratch.is_unseen.resize(self.records.len(), true);
@@ -244,7 +253,8 @@ impl Simulation {
     }
 
     pub(super) fn step(&mut self, crossings: &Crossings) {
-        self.engine.step_with_events(&(), crossings);
+        let hooks = Hooks::new(&self.engine.integration_parameters, &self.records);
+        self.engine.step_with_events(&hooks, crossings);
 
         let quarantine = self.engine.quarantine();
         let of_colliders = quarantine.colliders().iter();

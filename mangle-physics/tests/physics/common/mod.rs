@@ -2,6 +2,7 @@ pub(super) mod game;
 
 mod bodies;
 mod casts;
+mod characters;
 mod collisions;
 mod continuity;
 mod crowds;
@@ -11,6 +12,7 @@ mod families;
 mod fields;
 mod joints;
 mod model;
+mod one_way;
 mod queries;
 mod sandbox;
 mod saves;
