@@ -21,6 +21,7 @@ mod controller;
 mod fields;
 mod hooks;
 mod interpolation;
+mod motors;
 mod parts;
 mod pieces;
 mod place;

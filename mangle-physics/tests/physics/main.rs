@@ -6,4 +6,5 @@ mod other_games;
 mod plane;
 mod space;
 mod terrain;
+mod tweens;
 mod warnings;

@@ -12,16 +12,18 @@ mod families;
 mod fields;
 mod joints;
 mod model;
+mod motors;
 mod one_way;
 mod queries;
 mod sandbox;
 mod saves;
 mod sizeless;
+mod springs;
 mod transient;
 
 /// What every test needs.
 mod all {
-    pub(super) use mangle_physics::{BodyKind, CollisionPhase, QueryFilter};
+    pub(super) use mangle_physics::{BodyKind, CollisionPhase, Motor, QueryFilter};
 
     pub(super) use super::super::*;
 }
