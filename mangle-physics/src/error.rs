@@ -99,6 +99,9 @@ pub(crate) enum Cause {
     #[cfg(feature = "terrain")]
     #[error("its collider's shape is `Terrain`, but it has no terrain")]
     NoTerrain,
+    #[cfg(feature = "models")]
+    #[error("its collider's shape is `Model`, but it has no mesh and no model that loads")]
+    NoModel,
 
     #[error(
         "`{first}` and `{second}` are each a {what}, and only one would be used: {fix}, or {WRAP_SPARE}"

@@ -25,6 +25,8 @@ pub struct QueryFilter {
     pub excluded: Option<AnyHandle>,
     /// Whether it sees those that are marked as sensors.
     pub sensors: bool,
+    /// Whether it sees only what a camera avoids: fixed and kinematic bodies, but no characters.
+    pub(crate) only_scenery: bool,
 }
 
 impl QueryFilter {
@@ -43,6 +45,6 @@ impl QueryFilter {
 
 impl Default for QueryFilter {
     fn default() -> Self {
-        Self { layers: u32::MAX, kind: None, excluded: None, sensors: false }
+        Self { layers: u32::MAX, kind: None, excluded: None, sensors: false, only_scenery: false }
     }
 }

@@ -39,6 +39,7 @@
 //! | `draw-2d` | `Outlines2dPlugin`, which draws colliders and joints |
 //! | `draw-3d` | `Outlines3dPlugin`, the same in 3D |
 //! | `terrain` | `Collider3d::terrain`, which follows a `Terrain` as it is sculpted |
+//! | `models` | `Collider3d::model`, which follows a `Model` or a `Mesh` |
 
 #![cfg(any(feature = "2d", feature = "3d"))]
 

@@ -34,6 +34,9 @@
 mod anchors;
 mod frames;
 mod hierarchy;
+#[cfg(feature = "3d")]
+#[doc(hidden)]
+pub mod obstacles;
 mod placed;
 mod plane;
 mod plugin;

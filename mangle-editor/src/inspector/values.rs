@@ -12,13 +12,15 @@ use crate::assets::FileKind;
 use crate::editor::make_visible;
 
 /// What the engine's types keep for saves, and no one would edit.
-const BOOKKEEPING: [(&str, &[&str]); 7] = [
+const BOOKKEEPING: [(&str, &[&str]); 9] = [
     ("Transform2d", &["owner"]),
     ("Transform3d", &["owner"]),
     ("Tilemap", &["announced_to", "seconds"]),
     ("Terrain", &["dabs"]),
     ("Animation", &["progress"]),
     ("Animator", &["progress", "fading"]),
+    ("ClipBlend", &["eased"]),
+    ("ThirdPersonCamera", &["eased"]),
     ("Emitter", &["progress"]),
 ];
 

@@ -109,10 +109,12 @@ impl Physics {
         let is_seen = |_, collider: &Collider| {
             let label = Label::of(collider);
             let motion = &simulation.motions[label.record];
+            let is_scenery = motion.kind.is_some() && !motion.is_dynamic() && !motion.is_character;
             collider.collision_groups().memberships.bits() & filter.layers != 0
                 && (filter.sensors || !label.is_sensor)
                 && (filter.kind.is_none() || filter.kind == motion.kind)
                 && filter.excluded != Some(motion.row)
+                && (!filter.only_scenery || is_scenery)
                 && !motion.is_gone
         };
         let filter = pipeline::QueryFilter::new().predicate(&is_seen);

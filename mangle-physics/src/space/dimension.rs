@@ -8,10 +8,9 @@ use rapier::dynamics::MassProperties;
 pub(super) use rapier3d as rapier;
 
 pub(super) use super::joint_kind::{JointKind3d as JointKind, hinge_angle, hinge_inertia};
+pub(super) use super::links::ShapesPlugin;
 pub(super) use super::normals::{exact_normals, flat_normal};
 pub(super) use super::shape::Shape3d as Shape;
-#[cfg(feature = "terrain")]
-pub(super) use super::terrain::ShapesPlugin;
 #[cfg(feature = "scene")]
 pub(super) use mangle_transform::rotation;
 
@@ -25,11 +24,6 @@ pub(super) const UPRIGHT: Rotation = Rotation::IDENTITY;
 pub(super) const NO_SPIN: Spin = Vector::ZERO;
 pub(super) const DIMENSIONS: i32 = 3;
 pub(super) const UNITS_PER_METRE: f32 = 1.0;
-
-/// Has the systems that keep shapes up with other fields.
-#[cfg(not(feature = "terrain"))]
-#[derive(mangle_core::Schema)]
-pub(super) struct ShapesPlugin;
 
 /// One that was written by hand, or multiplied often, is seldom of length one.
 pub(super) fn checked_rotation(what: &'static str, rotation: Rotation) -> Result<Rotation, Cause> {

@@ -25,6 +25,9 @@ macro_rules! named {
 mod common;
 mod dimension;
 mod joint_kind;
+mod links;
+#[cfg(feature = "models")]
+mod model;
 mod normals;
 mod shape;
 #[cfg(feature = "terrain")]
@@ -41,5 +44,7 @@ pub(crate) mod api {
     pub use super::common::plugin::Physics3dPlugin;
     pub use super::common::queries::Hit3d;
     pub use super::joint_kind::JointKind3d;
+    #[cfg(feature = "models")]
+    pub use super::model::ModelShape;
     pub use super::shape::Shape3d;
 }

@@ -68,6 +68,14 @@ pub enum Shape3d {
     /// the terrain.
     #[cfg(feature = "terrain")]
     Terrain,
+    /// That of the `Model` beside it at rest, or else of the `Mesh`. A file gives its triangles, or
+    /// beside a dynamic body their hull. A step waits for the file, and follows changes to it.
+    #[cfg(feature = "models")]
+    Model {
+        /// The steps fill this in.
+        #[cfg_attr(feature = "scene", serde(default))]
+        found: super::model::ModelShape,
+    },
 }
 
 impl Collider3d {
@@ -104,6 +112,8 @@ impl Shape3d {
             }
             #[cfg(feature = "terrain")]
             Self::Terrain => [8, 0, 0],
+            #[cfg(feature = "models")]
+            Self::Model { found } => [9, found.checksum.into(), 0],
         }
     }
 
@@ -130,6 +140,8 @@ impl Shape3d {
             }
             #[cfg(feature = "terrain")]
             Self::Terrain => Err(Cause::NoTerrain),
+            #[cfg(feature = "models")]
+            Self::Model { found } => found.shape().ok_or(Cause::NoModel)?.build(scale),
         }
     }
 }

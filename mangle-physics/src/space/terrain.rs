@@ -7,13 +7,8 @@ use mangle_render::{Assets, Terrain};
 
 use crate::{Collider3d, Shape3d};
 
-/// As a plugin of the physics, it runs just before each step.
-#[derive(Schema)]
-#[mangle(systems(follow_terrain))]
-pub(super) struct ShapesPlugin;
-
 #[system(optional, stage = PostFixedUpdate)]
-fn follow_terrain(
+pub(super) fn follow_terrain(
     terrain: &mut Terrain,
     collider: &mut Collider3d,
     #[extra] assets: Option<&Assets>,

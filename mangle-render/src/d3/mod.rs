@@ -44,12 +44,13 @@ struct LightingManual;
 pub(crate) mod prelude {
     pub use mangle_transform::{Placement3d, Transform3d, follow_owner_3d, follow_parents_3d};
 
-    pub use super::animator::{Animator, ClipEvent, ClipMark};
+    pub use super::animator::{Animator, ClipBlend, ClipEvent, ClipMark};
     pub use super::billboard::Billboard;
     pub use super::bounds::Bounds3d;
     pub use super::camera::{Camera3d, Projection, ToneMapping};
     pub use super::controllers::follow::FollowCamera;
     pub use super::controllers::orbit::OrbitCamera;
+    pub use super::controllers::third_person::ThirdPersonCamera;
     pub use super::draw::{Draw3d, draw_each_3d};
     pub use super::fog::Fog;
     pub use super::geometry::Geometry;

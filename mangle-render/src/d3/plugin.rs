@@ -9,6 +9,7 @@ use super::animator::system::{MissingClips, play_clips, warn_missing_model};
 use super::camera::Camera3d;
 use super::controllers::follow::{follow_targets, has_followed, place_children, place_parts};
 use super::controllers::orbit::orbit_cameras;
+use super::controllers::third_person::{capture_cursor, place_third_persons, turn_third_persons};
 use super::draw::{Draw3d, draw_each_3d, draw_meshes, warn_unplaced_3d};
 use super::fog::read_fog;
 use super::frame::View3d;
@@ -28,11 +29,13 @@ use crate::d2::drawables::Hidden;
 use crate::d2::text::Text;
 use crate::input::InputPlugin;
 use crate::shaders::{PostProcess, WholeScreen};
+use crate::window::WindowPlugin;
 
 /// All the 3D systems. The cameras move and are read before any mesh is drawn.
 #[derive(Schema)]
-#[mangle(plugins(InputPlugin, SpritePlugin, Transform3dPlugin), extra(MissingClips))]
+#[mangle(plugins(WindowPlugin, InputPlugin, SpritePlugin, Transform3dPlugin), extra(MissingClips))]
 #[mangle(systems(orbit_cameras, follow_targets))]
+#[mangle(systems(turn_third_persons, place_third_persons, capture_cursor))]
 #[mangle(systems(when(has_followed => place_children), when(has_followed => place_parts)))]
 #[mangle(systems(
     clear_views,

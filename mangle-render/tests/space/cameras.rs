@@ -120,6 +120,16 @@ fn the_mouse_swings_pans_and_zooms_an_orbit_within_its_viewport() {
 }
 
 #[test]
+fn an_orbit_ignores_the_mouse_in_a_pause_but_not_in_a_frozen_game() {
+    let game = &mut orbiter(Camera3d::default(), OrbitCamera::default().with_pitch(0.0));
+    game.set_paused(true);
+    drag(game, MouseButton::Left, Vec2::ZERO, Vec2::X * 360.0);
+    assert_close(with_mouse(game, |mouse| mouse.scroll(Vec2::Y)), Vec3::Z * 10.0);
+    game.set_frozen(true);
+    assert_close(drag(game, MouseButton::Left, Vec2::ZERO, Vec2::X * 360.0), Vec3::X * -10.0);
+}
+
+#[test]
 fn an_orbit_frames_a_box_of_any_size_in_a_narrow_viewport() {
     let viewport = Rect::new(vec2(0.4, 0.0), vec2(0.6, 1.0));
     for camera in [Camera3d::default(), Camera3d::orthographic(1.0)] {

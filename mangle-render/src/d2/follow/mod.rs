@@ -11,8 +11,8 @@ use self::shake::Shake;
 use self::tracking::Tracking;
 use crate::base::Rect;
 
-/// A marker on the row or the part that a [`Follow2d`] with no `target` follows. If several have it,
-/// the first is followed. To hand the cameras over, use a field `Option<Followed>`.
+/// A marker on the row or the part that a [`Follow2d`] or a `ThirdPersonCamera` with no `target` follows.
+/// If several have it, the first is followed. To hand the cameras over, use a field `Option<Followed>`.
 #[derive(Mangle, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Followed;
 

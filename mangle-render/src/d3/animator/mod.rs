@@ -1,5 +1,6 @@
 //! [`Animator`], which plays a model's animation clips.
 
+mod blend;
 mod events;
 mod playhead;
 mod sampler;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use mangle_assets::Asset;
 use mangle_core::prelude::*;
 
+pub use self::blend::ClipBlend;
 pub use self::events::{ClipEvent, ClipMark};
 use self::playhead::{Fading, Playhead};
 pub(crate) use self::sampler::PoseSampler;
@@ -19,7 +21,7 @@ use crate::d2::animation::LoopMode;
 /// The maximum number of clips that can be fading out at once.
 const MAX_FADING: usize = 15;
 
-/// Plays the clips of the [`Model`](crate::Model) beside it, and crossfades between them.
+/// Plays the clips of the [`Model`](crate::Model) beside it, mixes them, and crossfades between them.
 ///
 /// Playback waits while the files load. If no file has the named clip, a warning is logged and the
 /// model stays in its rest pose. The empty name also gives the rest pose.
@@ -57,6 +59,8 @@ pub struct Animator {
     pub libraries: Vec<Asset<Gltf>>,
     /// The times at which [`ClipEvent::Reached`] is posted.
     pub marks: Vec<ClipMark>,
+    /// Mixes of clips, each of which is played by its name as a clip is.
+    pub blends: Vec<ClipBlend>,
     #[cfg_attr(
         feature = "scene",
         serde(skip_serializing_if = "crate::base::serialization::is_default")
@@ -77,6 +81,7 @@ impl Animator {
             paused: false,
             libraries: Vec::new(),
             marks: Vec::new(),
+            blends: Vec::new(),
             progress: Playhead::default(),
             fading: Vec::new(),
         }
@@ -107,6 +112,29 @@ impl Animator {
     pub fn with_mark(mut self, clip: &str, time: f32, name: &str) -> Self {
         self.marks.push(ClipMark::new(clip, time, name));
         self
+    }
+
+    /// Adds a [`ClipBlend`] to the [`blends`](Self::blends).
+    ///
+    /// ```
+    /// # use mangle_render::prelude::*;
+    /// let gaits = [("Idle", 0.0), ("Walk", 1.5), ("Run", 5.0)];
+    /// let mut animator = Animator::new("Move").with_blend("Move", gaits);
+    /// animator.set_blend("Move", 2.4);
+    /// ```
+    #[must_use]
+    pub fn with_blend<'a>(
+        mut self,
+        name: &str,
+        clips: impl IntoIterator<Item = (&'a str, f32)>,
+    ) -> Self {
+        self.blends.push(ClipBlend::new(name, clips));
+        self
+    }
+
+    /// Sets the [`value`](ClipBlend::value) of the blend with this name, if there is one.
+    pub fn set_blend(&mut self, name: &str, value: f32) {
+        self.blends.iter_mut().filter(|it| *it.name == *name).for_each(|it| it.value = value);
     }
 
     /// Switches to a clip immediately, from its beginning. If that clip is already current, only
@@ -156,7 +184,8 @@ impl Animator {
         &self.clip
     }
 
-    /// Seconds from the start of the clip.
+    /// Seconds from the start of the clip. For a blend, this and the time that [`seek`](Self::seek)
+    /// takes are fractions of its cycle.
     pub fn time(&self) -> f32 {
         self.progress.time
     }

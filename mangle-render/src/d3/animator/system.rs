@@ -9,9 +9,9 @@ use rustc_hash::FxHashSet;
 
 use super::Animator;
 use super::events::post_events;
-use super::sampler::find_clip;
+use super::playhead::Step;
+use super::sampler::Motion;
 use crate::canvas::Canvas;
-use crate::canvas::image_cache::LoadState;
 use crate::d2::animation::AnimationSpeed;
 use crate::d3::model::Model;
 use crate::d3::model_file::Gltf;
@@ -34,24 +34,36 @@ pub(crate) fn play_clips<R: Schema>(
     // Start loading libraries before their clips are needed, so that those clips don't start late.
     animator.libraries.iter().for_each(|library| assets.load(library));
     let Some(file) = assets.get(&model.file) else { return };
-    let duration = match find_clip(&animator.clip, &file, &animator.libraries, assets) {
-        LoadState::Ready(source) => Some(source.clip(&file).duration()),
-        LoadState::Loading => return,
-        LoadState::Broken => {
-            missing.report(animator, &model.file, assets);
-            None
-        }
-    };
-    if !animator.paused {
-        let seconds = delta.seconds() * speed;
-        if let Some(duration) = duration {
-            let Animator { clip, mode, speed, marks, progress, .. } = animator;
-            progress.advance(seconds * *speed, duration, *mode, |step| {
-                post_events(step, clip, duration, marks, |event| cx.post_to(cx.handle(), event));
-            });
-        }
-        animator.advance_fades(seconds, &file, assets);
+    let seconds = delta.seconds() * speed;
+    let Animator { clip, mode, speed, paused, marks, blends, libraries, progress, .. } = animator;
+    if !*paused {
+        blends.iter_mut().for_each(|blend| blend.ease(seconds));
     }
+    let Some(motion) = Motion::find(clip, &file, blends, libraries, assets) else { return };
+    for (name, source) in &motion.clips[..1 + usize::from(motion.share > 0.0)] {
+        if source.is_none() {
+            missing.report(name, libraries, &model.file, assets);
+        }
+    }
+    if *paused {
+        return;
+    }
+    if let Some((length, rate)) = motion.pace(&file) {
+        // A blend reaches the marks of its heavier clip, and loops and finishes under its own name.
+        let (heavier, duration) = (motion.clips[0].0, motion.durations(&file)[0].unwrap_or(0.0));
+        let stretch = motion.stretch(duration);
+        progress.advance(seconds * *speed * rate, length, *mode, |step| {
+            let (step, name) = match step {
+                Step::Passed { from, to } => {
+                    (Step::Passed { from: from * stretch, to: to * stretch }, heavier)
+                }
+                Step::Jumped(time) => (Step::Jumped(time * stretch), heavier),
+                step => (step, &*clip),
+            };
+            post_events(step, name, duration, marks, |event| cx.post_to(cx.handle(), event));
+        });
+    }
+    animator.advance_fades(seconds, &file, assets);
 }
 
 #[system(optional, stage = Render)]
@@ -68,9 +80,9 @@ impl Animator {
     fn advance_fades(&mut self, seconds: f32, file: &Gltf, assets: &Assets) {
         for old in &mut self.fading {
             old.elapsed += seconds.abs();
-            if let LoadState::Ready(source) = find_clip(&old.clip, file, &self.libraries, assets) {
-                let duration = source.clip(file).duration();
-                old.playhead.advance(seconds * old.speed, duration, old.mode, drop);
+            let motion = Motion::find(&old.clip, file, &self.blends, &self.libraries, assets);
+            if let Some((length, rate)) = motion.and_then(|it| it.pace(file)) {
+                old.playhead.advance(seconds * old.speed * rate, length, old.mode, drop);
             }
         }
         if let Some(last_hidden) = self.fading.iter().rposition(|old| old.next_weight() == 1.0) {
@@ -80,8 +92,13 @@ impl Animator {
 }
 
 impl MissingClips {
-    fn report(&mut self, animator: &Animator, model: &Asset<Gltf>, assets: &Assets) {
-        let Animator { clip, libraries, .. } = animator;
+    fn report(
+        &mut self,
+        clip: &Arc<str>,
+        libraries: &[Asset<Gltf>],
+        model: &Asset<Gltf>,
+        assets: &Assets,
+    ) {
         if clip.is_empty() || !self.0.insert((model.id(), Arc::clone(clip))) {
             return;
         }

@@ -2,3 +2,4 @@
 
 pub(super) mod follow;
 pub(super) mod orbit;
+pub(super) mod third_person;

@@ -15,7 +15,8 @@ use crate::input::{Mouse, MouseButton};
 /// Keeps the [`Camera3d`] and `Transform3d` beside it looking at a point from a distance.
 ///
 /// Within the camera's viewport, a left drag orbits, a right or middle drag pans the target, and
-/// the wheel zooms. The transform is set in `PreRender`, so this works in a frozen game too.
+/// the wheel zooms. The transform is set in `PreRender`, so this works in a frozen game too. In a
+/// paused game, the mouse is left to the menus.
 ///
 /// ```
 /// use mangle_core::prelude::*;
@@ -164,20 +165,24 @@ impl Default for OrbitCamera {
 }
 
 #[system(optional, stage = PreRender)]
-pub(crate) fn orbit_cameras(
+pub(crate) fn orbit_cameras<R: Schema>(
     controller: &mut OrbitCamera,
     camera: &mut Camera3d,
     transform: &mut Transform3d,
     _: Without<Hidden>,
     #[extra] mouse: &Mouse,
     #[extra] canvas: &Canvas,
+    cx: Context<R>,
 ) {
     let (area, cursor) = (camera.area(canvas.screen()), mouse.position());
     if area.min.cmplt(area.max).all() {
         if let Some(bounds) = controller.framing.take() {
             controller.fit(bounds, camera, area);
         }
-        if controller.uses_mouse && canvas.frame_3d.free_camera.is_none() {
+        if cx.is_paused() && !cx.is_frozen() {
+            // A drag that began before the pause must not go on after it.
+            controller.is_held = false;
+        } else if controller.uses_mouse && canvas.frame_3d.free_camera.is_none() {
             let mut above =
                 canvas.frame_3d.views.iter().filter(|it| it.camera.order > camera.order);
             let is_hovered = area.contains(cursor) && !above.any(|it| it.area.contains(cursor));

@@ -67,6 +67,9 @@ pub(crate) struct Frame3d {
     pub(crate) models: ModelScratch,
     /// Whether a `FollowCamera` has moved in this frame, so its children and parts must follow.
     pub(crate) has_followed: bool,
+    /// Whether a camera asks for the cursor in this frame, and whether one has captured it.
+    pub(crate) wants_cursor: bool,
+    pub(crate) has_cursor: bool,
     /// Whether anything additive was drawn, which gives light and next to no coverage.
     pub(crate) adds_light: bool,
     /// The previous frame's meshes, for picking while this frame is incomplete.

@@ -1,6 +1,7 @@
 //! Model files, the models that show them and the animators that move them.
 
 mod billboards;
+mod blends;
 mod bumps;
 mod clips;
 mod exports;
