@@ -101,7 +101,7 @@ test("arena's settings are worked by touch and kept, and its ship is flown by to
   assert.deepEqual(tab.complaints, []);
 });
 
-const FRAMES = { showcase: 10, physics: 60, scripted: 120, shaders: 20, tilemap: 10, arena: 60 };
+const FRAMES = { showcase: 10, explorer: 10, physics: 60, scripted: 120, shaders: 20, tilemap: 10, arena: 60 };
 for (const [name, frames] of Object.entries(FRAMES)) {
   test(`${name} draws what it draws natively`, async (t) => {
     const flags = ['--headless', '--seed=1', '--size=640x360', `--frames=${frames}`];

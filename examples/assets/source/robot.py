@@ -1,4 +1,4 @@
-"""Writes the viewer's robot: one skinned mesh, and three clips. Usage: robot.py FILE.glb"""
+"""Writes the examples' robot: one skinned mesh, and five clips. Usage: robot.py FILE.glb"""
 
 import json
 import struct
@@ -108,6 +108,30 @@ def walk(phase):
     return turns, 0.5 * (1 - cos(0.5 * sin(phase)))
 
 
+Pose = tuple[dict[str, tuple[int, float]], float]
+
+
+def run(phase: float) -> Pose:
+    """In step with the walk, so that the two can be blended."""
+    turns = {"chest": (X, 0.25), "head": (X, -0.18), "aerial": (X, -0.4 + 0.3 * sin(2 * phase))}
+    for side, step in (("left", phase), ("right", phase + pi)):
+        thigh, knee = -0.95 * sin(step), 0.3 + 1.5 * max(cos(step + 0.4), 0) ** 2
+        turns |= {
+            f"{side} thigh": (X, thigh - knee / 3),
+            f"{side} knee": (X, knee),
+            f"{side} foot": (X, -0.3 * thigh - knee / 4),
+            f"{side} shoulder": (X, 0.95 * sin(step)),
+            f"{side} elbow": (X, -1.3 + 0.3 * sin(step)),
+        }
+    return turns, 0.04 * cos(2 * phase)
+
+
+def jump(phase: float) -> Pose:
+    legs = {"left thigh": (X, -1.0), "left knee": (X, 1.2), "right thigh": (X, 0.35), "right knee": (X, 0.8)}
+    flap = 1.1 + 0.15 * sin(phase)
+    return legs | {"left shoulder": (Z, flap), "right shoulder": (Z, -flap), "aerial": (X, -0.4)}, 0
+
+
 def idle(phase):
     return {"head": (Y, 0.6 * sin(phase)), "chest": (Y, 0.15 * sin(phase)), "aerial": (Z, 0.2 * sin(3 * phase))}, 0
 
@@ -177,7 +201,7 @@ document = {
     "skins": [{"joints": list(range(len(NAMES))), "inverseBindMatrices": accessor("f", binds)}],
     "meshes": [{"primitives": [primitive(*it) for it in enumerate(MATERIALS)]}],
     "materials": [{"name": name} | fields for name, fields in MATERIALS.items()],
-    "animations": [clip("Idle", 4, idle), clip("Walk", 1, walk), clip("Wave", 0.75, wave)],
+    "animations": [clip("Idle", 4, idle), clip("Walk", 1, walk), clip("Wave", 0.75, wave), clip("Run", 0.6, run), clip("Jump", 0.5, jump, 8)],
     "accessors": accessors,
     "bufferViews": views,
     "buffers": [{"byteLength": len(data)}],

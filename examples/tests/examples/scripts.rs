@@ -132,7 +132,7 @@ fn macos_is_asked_for_none_of_the_tools_of_linux() {
 
 #[test]
 fn an_unknown_example_lists_the_known_ones() {
-    assert_fails(&mut Machine::new().run("pong"), 1, "are: arena events flags hello physics");
+    assert_fails(&mut Machine::new().run("pong"), 1, "are: arena events explorer flags hello physics");
 }
 
 #[test]

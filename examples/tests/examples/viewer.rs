@@ -65,7 +65,7 @@ fn a_bad_file_or_clip_stops_it() {
     for (flags, cause) in [
         ("--model cut.glb", "cut.glb: it is cut short"),
         ("--model gone.glb", "can't open `gone.glb`"),
-        ("--clip Fly", "no clip `Fly`; there are `Idle`, `Walk`, `Wave`"),
+        ("--clip Fly", "no clip `Fly`; there are `Idle`, `Walk`, `Wave`, `Run`, `Jump`"),
     ] {
         assert_fails(&mut viewer(flags, folder.path()), 1, cause);
     }
