@@ -9,6 +9,7 @@ use super::collider::Collider;
 use super::dimension::rapier::dynamics::RigidBodySet;
 use super::dimension::rapier::geometry::{ColliderBuilder, ColliderSet};
 use super::dimension::{Placement, Transform, Vector};
+use super::ground::map_outlines;
 use super::outlines::{Outline, kind_of, trace};
 use super::rows::{Bodied, Placed};
 
@@ -28,7 +29,8 @@ struct Listed<'a> {
 
 impl Outline {
     /// The colliders as their rows have them now, whether or not a step has ever run. `is_wanted`
-    /// gets the row and the origin of each, before its shape is built.
+    /// gets the row and the origin of each, before its shape is built. For a map it gets the middle of
+    /// each piece.
     ///
     /// A collider that a step would refuse is left out. One in a part that has no transform goes by
     /// its row's.
@@ -55,7 +57,10 @@ impl Outline {
                 labels.push((row, kind_of(body, collider.sensor, false)));
             }
         }
-        trace(&RigidBodySet::new(), &built, |it| Some(labels[it.user_data as usize]))
+        let mut lines =
+            trace(&RigidBodySet::new(), &built, |it| Some(labels[it.user_data as usize]));
+        lines.extend(map_outlines(world, &mut is_wanted));
+        lines
     }
 }
 

@@ -3,6 +3,7 @@
 mod camera;
 mod characters_3d;
 mod laws;
+mod maps;
 mod models;
 mod other_games;
 mod plane;

@@ -97,7 +97,7 @@ impl Figure<'_> {
             |handle, it: &Collider| !it.is_sensor() && self.meets(own, it) && sees(handle, it);
         let filter = QueryFilter::new().predicate(&blocks);
         let query = &self.simulation.engine.query_pipeline_with_filter(filter);
-        let cast = Cast { query, direction, reach, skin: self.skin };
+        let cast = Cast { query, simulation: self.simulation, direction, reach, skin: self.skin };
         cast.first(shape, &start, |other, pose, piece, reach| {
             let pair = Pair::new((piece, pose), (shape, &start), direction, self.skin);
             let (distance, local) = pair.cast(reach)?;

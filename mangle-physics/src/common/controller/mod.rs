@@ -45,14 +45,29 @@ struct Walking<'a> {
 pub(super) struct Characters {
     rows: Vec<AnyHandle>,
     /// Only the system that finds a character names these, so other games don't link them.
-    before_and_after_step: Option<[fn(&mut Simulation, &mut [Walker]); 2]>,
+    before_and_after_step: Option<[Phase; 2]>,
 }
+
+type Phase = fn(&mut Simulation, &mut [Walker]);
 
 /// A character, taken out of its row for one step.
 pub(super) struct Walker {
     number: usize,
     character: Character,
     platform: Option<Platform>,
+}
+
+impl Walker {
+    /// Its record's number, and how far it may move and look in a step, besides its own size.
+    #[allow(dead_code, reason = "only maps need it, and 3D has none")]
+    pub(super) fn reach(&self, gravity: Vector, seconds: f32) -> (usize, f32) {
+        let Character { velocity, jump, gravity_scale, ref state, .. } = self.character;
+        let fall = gravity.length() * gravity_scale.abs() * seconds;
+        let speed = velocity.length() + state.drift.length() + jump.max(state.buffered_jump) + fall;
+        let looks =
+            [self.character.step_height, self.character.snap_distance].into_iter().flatten();
+        (self.number, 2.0 * speed * seconds + looks.sum::<f32>())
+    }
 }
 
 /// A turn in a fixed stage is drawn over the step. A turn between steps, as by the mouse, is not.

@@ -17,6 +17,7 @@ mod one_way;
 mod queries;
 mod sandbox;
 mod saves;
+mod seams;
 mod sizeless;
 mod springs;
 mod transient;
