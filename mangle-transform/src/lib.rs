@@ -36,6 +36,9 @@ mod frames;
 #[doc(hidden)]
 pub mod ground;
 mod hierarchy;
+#[cfg(feature = "3d")]
+#[doc(hidden)]
+pub mod obstacles;
 mod placed;
 mod plane;
 mod plugin;
