@@ -15,3 +15,10 @@ pub fn set_editing(registry: &mut AnyRegistry, edits: bool) {
         std::process::exit(2);
     }
 }
+
+/// The blocks of a page of the manual that are in one language, in order.
+pub fn on_the_page(page: &str, language: &str) -> String {
+    let fence = format!("```{language}\n");
+    Vec::from_iter(page.split(&fence).skip(1).filter_map(|rest| rest.split("```").next()))
+        .join("\n")
+}

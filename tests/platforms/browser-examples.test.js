@@ -101,6 +101,48 @@ test("arena's settings are worked by touch and kept, and its ship is flown by to
   assert.deepEqual(tab.complaints, []);
 });
 
+test('platformer is played with keys, and a slot survives a reload', async (t) => {
+  const tab = await Tab.open(t, { viewport: { width: 320, height: 180 } });
+  const { page } = tab;
+  /** @param {string} keys */
+  const press = async (keys) => {
+    for (const key of keys.split(' ')) {
+      await page.keyboard.press(key);
+      await twoFrames(tab);
+      await twoFrames(tab);
+    }
+  };
+  const SLOT = '/mangle-platformer/slot-1.ron';
+  /** Saves from the pause menu's first button, and returns there. */
+  const saveSlot = async () => {
+    await page.evaluate((key) => localStorage.removeItem(key), `mangle-1:${SLOT}`);
+    await press('ArrowDown Enter Enter ArrowUp');
+    const text = String(await until('the slot is written', () => tab.stored(SLOT)));
+    return JSON.parse(/"Hero":.*?"position": (\[.*?\])/s.exec(text)[1]);
+  };
+  const open = async () => {
+    await page.goto(await siteOf('platformer'));
+    await until('the title shows', async () => countColours(await tab.picture()) > 30);
+  };
+
+  await open();
+  await press('Enter');
+  // The hero starts three tiles from a wall, and on the ground.
+  await page.keyboard.down('ArrowLeft');
+  const atWall = await until('the hero stands at the wall', async () => {
+    await press('Escape');
+    const [x, y] = await saveSlot();
+    await press('Enter');
+    return Math.abs(x - 20) < 0.2 && Math.abs(y + 185) < 0.2 && [x, y];
+  });
+  await page.keyboard.up('ArrowLeft');
+
+  await open();
+  await press('ArrowDown Enter Enter');
+  assert.deepEqual(await saveSlot(), atWall);
+  assert.deepEqual(tab.complaints, []);
+});
+
 const FRAMES = { showcase: 10, explorer: 10, physics: 60, scripted: 120, shaders: 20, tilemap: 10, arena: 60 };
 for (const [name, frames] of Object.entries(FRAMES)) {
   test(`${name} draws what it draws natively`, async (t) => {

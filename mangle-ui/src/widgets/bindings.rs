@@ -68,6 +68,8 @@ impl Ui {
     fn slot(&mut self, bindings: &mut Bindings, slot: Slot, window: &Window) -> bool {
         let (before, size, padding) =
             (bindings.get(slot), self.theme.text.size, self.box_padding());
+        // Small letters, as a bitmap font has, can't shrink and stay legible.
+        let letters = (0.8 * size).round().max(size.min(14.0));
         let label = format_args!("{} {}", bindings.row_label(slot.row), slot.index + 1);
         let button = self.control(label, Sense::Click, |ui, player| {
             let control = ui.current().id;
@@ -99,8 +101,7 @@ impl Ui {
             };
             shown.align(Alignment::Center);
         });
-        let mut button =
-            button.width((7.5 * size).round()).padding(padding).text_size((0.8 * size).round());
+        let mut button = button.width((7.5 * size).round()).padding(padding).text_size(letters);
         button.node().can_be_emptied = true;
         bindings.get(slot) != before
     }

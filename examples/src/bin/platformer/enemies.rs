@@ -23,7 +23,7 @@ pub fn patrol(
     #[extra] physics: &Physics2d,
 ) {
     let ahead = transform.position + vec2(8.0 * pace.signum(), 0.0);
-    let floor = physics.cast_ray(ahead, Vec2::NEG_Y, 9.0, QueryFilter::default());
+    let floor = physics.cast_ray(ahead, Vec2::NEG_Y, 6.0, QueryFilter::default());
     if character.is_grounded() && (character.is_on_wall() || floor.is_none()) {
         *pace = -*pace;
     }

@@ -53,7 +53,7 @@ pub fn open(#[extra] screen: &States<Screen>, #[extra] score: &mut Score, mut cx
 
 #[system]
 pub fn arrive(#[event] loaded: &MapLoaded, mut eyes: Query<&mut Follow2d>, mut cx: Context<Game>) {
-    eyes.each(|follow| follow.bounds = loaded.map.bounds());
+    eyes.each(|follow| follow.bounds = loaded.map.area());
     if let Some(music) = loaded.map.properties.text("music") {
         cx.post(PlayMusic::new(music.to_owned()).with_volume(0.5));
     }

@@ -70,10 +70,6 @@ impl Player {
         runner.screenshot().unwrap()
     }
 
-    fn shot(&mut self, name: &str) { // TEMP
-        self.picture().save(format!("/tmp/mine/art/s-{name}.png")).unwrap(); // TEMP
-    } // TEMP
-
     fn texts(&self) -> String {
         Vec::from_iter(self.game.extra_of::<Ui>().unwrap().texts()).join("|")
     }
@@ -316,23 +312,36 @@ fn a_slot_brings_back_the_level_the_place_and_the_coins() {
 }
 
 #[test]
+fn the_cave_is_dark_but_for_its_lights_and_a_bat_flies_round_the_rock() {
+    let mut player = Player::in_the_meadow();
+    player.teleport(91.5, 11.0);
+    player.wait(30);
+    let picture = player.picture();
+    let brightness = |x: u32| -> u32 {
+        let patch = (x..x + 64).flat_map(|x| (280..344).map(move |y| (x, y)));
+        patch.map(|(x, y)| u32::from(picture.pixel(x, y)[0])).sum()
+    };
+    // The back wall, above the fire and far from it.
+    assert!(brightness(256) > 3 * brightness(896));
+
+    // Only the water leads past the wall in the pool.
+    let west_of_the_wall = vec2(36.5, -17.5) * 16.0;
+    player.game.each::<(&mut Transform2d, &mut Sight)>(|(bat, sight)| {
+        (bat.position, *sight) = (west_of_the_wall, 200.0);
+    });
+    player.teleport(39.5, 22.0);
+    player.until(|it| {
+        let map = it.game.iter::<&Tilemap>().next().unwrap().map().unwrap();
+        let mut bats = it.game.iter::<(&Transform2d, &Sight)>();
+        assert!(!bats.any(|(bat, _)| map.is_solid(map.cell_at(bat.position))));
+        it.score().falls > 0
+    });
+}
+
+#[test]
 fn the_game_takes_under_500_lines() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/bin/platformer"));
     let files = folder.unwrap().map(|it| it.unwrap().path()).filter(|it| !it.ends_with("tests.rs"));
     let lines: usize = files.map(|it| std::fs::read_to_string(it).unwrap().lines().count()).sum();
     assert!(lines < 500, "{lines} lines");
-}
-
-#[test] // TEMP2
-fn shots() {
-    let mut p = Player::at_the_title();
-    p.wait(60); p.shot("a");
-    p.choose("Settings"); p.shot("b"); p.choose("Back");
-    p.choose("Play"); p.land(); p.run_to(8.0); p.wait(70); p.shot("c"); p.choose("Next"); p.choose("Next");
-    p.run_to(23.0); p.wait(30); p.shot("d");
-    p.teleport(30.0, 10.0); p.wait(60); p.hold(Key::Right, true); p.wait(12); p.hold(Key::Space, true); p.wait(12); p.shot("e"); p.hold(Key::Right, false);
-    p.teleport(49.0, 6.0); p.wait(50); p.tap(Key::Escape, 2); p.shot("f"); p.choose("Save"); p.shot("g"); p.choose("Back"); p.choose("Resume");
-    p.teleport(91.0, 11.0); p.wait(90); p.shot("h");
-    p.teleport(33.0, 18.0); p.wait(70); p.shot("i");
-    p.teleport(62.0, 8.0); p.wait(30); p.shot("j");
 }

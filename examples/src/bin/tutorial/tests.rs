@@ -1,17 +1,12 @@
-use super::*;
+use mangle_examples::on_the_page;
 
-/// The blocks of the manual's page that are in one language, in order.
-fn on_the_page(language: &str) -> String {
-    let (page, fence) =
-        (include_str!("../../../../docs/first-game.md"), format!("```{language}\n"));
-    Vec::from_iter(page.split(&fence).skip(1).filter_map(|rest| rest.split("```").next()))
-        .join("\n")
-}
+use super::*;
 
 #[test]
 fn the_manual_shows_it_as_it_is() {
-    assert_eq!(on_the_page("rust") + "\n#[cfg(test)]\nmod tests;\n", include_str!("main.rs"));
-    assert_eq!(on_the_page("ron"), include_str!("../../../assets/tutorial.ron"));
+    let page = include_str!("../../../../docs/first-game.md");
+    assert_eq!(on_the_page(page, "rust") + "\n#[cfg(test)]\nmod tests;\n", include_str!("main.rs"));
+    assert_eq!(on_the_page(page, "ron"), include_str!("../../../assets/tutorial.ron"));
 }
 
 #[test]

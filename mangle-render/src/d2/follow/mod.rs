@@ -98,7 +98,7 @@ impl Follow2d {
         with_shake_seconds => shake_seconds: f32,
     }
 
-    /// Sets [`bounds`](Self::bounds), from a rectangle or from what `Map::bounds` gives.
+    /// Sets [`bounds`](Self::bounds), from a rectangle or from what `Map::area` gives.
     #[must_use]
     pub fn with_bounds(self, bounds: impl Into<Option<Rect>>) -> Self {
         Self { bounds: bounds.into(), ..self }

@@ -46,8 +46,7 @@ impl Tilemap {
         let Some(to_map) = invert(at.to_affine()) else { return };
         map.share_embedded_images(&canvas.assets);
         if let Some(hints) = canvas.picking.hints() {
-            let whole =
-                map.nominal_bounds().or_else(|| map.bounds()).unwrap_or(map.cell_rect(IVec2::ZERO));
+            let whole = map.area().unwrap_or(map.cell_rect(IVec2::ZERO));
             hints.footprint = Some(Corners::of_rect(&at, whole));
         }
         let visible = canvas.visible();

@@ -178,6 +178,12 @@ impl Map {
         self.cell_shape.neighbours(cell)
     }
 
+    /// The rectangle of the map's [`size`](Self::size), or its [`bounds`](Self::bounds) if it has no
+    /// size. This suits a camera's bounds, since a backdrop or a tree past the edge doesn't widen it.
+    pub fn area(&self) -> Option<Rect> {
+        self.nominal_bounds().or_else(|| self.bounds())
+    }
+
     /// The smallest rectangle around the map's [`size`](Self::size), or around a world's levels.
     pub(super) fn nominal_bounds(&self) -> Option<Rect> {
         let Some(size) = self.size else {
