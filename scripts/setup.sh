@@ -51,6 +51,7 @@ packages_for() {
       echo gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc \
         g++-mingw-w64-x86-64-win32:x86_64-w64-mingw32-g++ wine:wine wine64
       ;;
+    python) echo python3:python3 python3-venv ;;
     rustup) echo curl:curl ca-certificates ;;
   esac
 }
