@@ -198,6 +198,39 @@ fn a_tile_gives_its_class_and_properties() {
 }
 
 #[test]
+fn a_tuples_fields_go_by_their_types_names_also_in_errors() {
+    #[data(alias)]
+    struct BurnTime(f32);
+    #[data]
+    struct Wick(Transform2d, BurnTime);
+    #[data]
+    struct Torch(#[mangle(compose)] Wick, Option<Light2d>, u8, u8);
+    #[derive(Schema)]
+    #[mangle(types(Level, Torch), plugins(RenderPlugin))]
+    struct Cave;
+
+    let spawn = |properties: &[&str]| {
+        let folder = Folder::new(&object(1, "Torch", properties));
+        let mut game = Registry::<Cave>::default();
+        game.extra_of::<Assets>().unwrap().set_source(folder.source());
+        game.add(level(spawning(MAP)));
+        game.process(0.0).unwrap();
+        let error = game.iter::<&Tilemap>().next().unwrap().spawn_error().map(str::to_owned);
+        let torch = game.iter::<(&BurnTime, &Light2d)>().next().map(|it| (*it.0, it.1.radius));
+        torch.ok_or(error.unwrap_or_default())
+    };
+    assert_eq!(spawn(&["burn_time=5", "light.radius=7", "3=1"]), Ok((5.0, 7.0)));
+    for (property, cause) in [
+        ("burntime=5", "did you mean `burn_time`?"),
+        ("light.raduis=5", "`light`: there is no field `raduis`"),
+        ("u8=5", "`u8` could be `2` or `3`"),
+    ] {
+        let error = spawn(&[property]).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn a_sprite_with_an_image_of_its_own_gets_only_the_tiles_flips() {
     let mut game = spawned(
         r#"<object type="Crate" gid="2147483651" width="16" height="8"><properties>

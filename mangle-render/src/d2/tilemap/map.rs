@@ -180,6 +180,16 @@ impl Map {
 
     /// The rectangle of the map's [`size`](Self::size), or its [`bounds`](Self::bounds) if it has no
     /// size. This suits a camera's bounds, since a backdrop or a tree past the edge doesn't widen it.
+    ///
+    /// ```
+    /// # use mangle_core::prelude::*;
+    /// # use mangle_render::prelude::*;
+    /// let mut map = Map::new(vec2(16.0, 16.0));
+    /// map.add_layer("ground").tiles.set(ivec2(9, 0), Some(Tile::new(0, 0)));
+    /// assert_eq!(map.area().unwrap().max.x, 160.0);
+    /// map.size = Some(uvec2(4, 2));
+    /// assert_eq!(map.area(), Some(Rect::new(vec2(0.0, -32.0), vec2(64.0, 0.0))));
+    /// ```
     pub fn area(&self) -> Option<Rect> {
         self.nominal_bounds().or_else(|| self.bounds())
     }
