@@ -49,6 +49,7 @@ pub(super) struct Simulation {
     /// The records with parts, and the records with joints. A step may list a record twice.
     pub(super) with_parts: Vec<usize>,
     pub(super) with_joints: Vec<usize>,
+    #[allow(dead_code, reason = "3D has no maps")]
     pub(super) grounds: Grounds,
     pub(super) neighbours: Neighbours,
     /// The fraction at which transforms are shown, while they are.
