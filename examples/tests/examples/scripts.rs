@@ -135,7 +135,7 @@ fn an_unknown_example_lists_the_known_ones() {
     assert_fails(
         &mut Machine::new().run("pong"),
         1,
-        "are: arena events explorer flags hello physics",
+        "are: arena events explorer flags hello hopper",
     );
 }
 

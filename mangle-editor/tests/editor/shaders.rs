@@ -1,5 +1,7 @@
 //! Shaders among the assets and in the text panel.
 
+use mangle_render::ShaderFile;
+
 use crate::desk::*;
 use crate::game::*;
 
@@ -59,6 +61,10 @@ fn a_shaders_mistakes_show_at_their_lines_and_the_last_good_version_stays() {
         retype(&mut desk, &shader(uniform, color));
         desk.control(Key::S);
         assert_eq!(desk.color_at(37.0, 37.0), [255, 0, 0]);
+        desk.assert_shows(report);
+        // The watcher reads a saved file once more.
+        desk.game().extra_of::<Assets>().unwrap().reload(&Asset::<ShaderFile>::new("glow.glsl"));
+        desk.frames(2);
         desk.assert_shows(report);
     }
     retype(&mut desk, &good);

@@ -19,8 +19,7 @@ const DEFAULT_REACH: f32 = 1.0;
 ///     assets.load(&Asset::<mangle_render::ShaderFile>::new("water.glsl"));
 /// }
 /// ```
-#[derive(Debug)]
-#[cfg_attr(not(feature = "3d"), expect(dead_code, reason = "some fields are for meshes"))]
+#[derive(Debug, PartialEq)]
 pub struct ShaderFile {
     /// With no comments, and each line where it was.
     pub(super) code: String,
@@ -32,7 +31,7 @@ pub struct ShaderFile {
     pub(super) reach: f32,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(super) struct Uniform {
     pub(super) name: String,
     /// A row of [`TYPES`].

@@ -193,13 +193,14 @@ impl Kind {
                 match file.filter(|_| error.is_none()) {
                     Some(file) => file,
                     None => {
-                        self.is_outdated = error.is_some();
+                        (self.is_outdated, self.checked) = (error.is_some(), None);
                         return *self.error.get_mut() = error;
                     }
                 }
             }
         };
-        if self.checked.replace(file.clone()).is_none_or(|old| !Arc::ptr_eq(&old, &file)) {
+        // A file that is read again unchanged keeps the driver's error, which only a draw finds.
+        if self.checked.replace(file.clone()).is_none_or(|old| old != file) {
             let outcome = self.check(&file, values);
             self.is_outdated = outcome.is_err();
             match outcome {

@@ -45,7 +45,7 @@ fn an_error_names_the_file_the_line_the_object_the_field_and_the_cause() {
 
 #[test]
 fn a_type_or_a_field_that_nothing_can_fill_is_an_error() {
-    let missing = "`1.image`: no value is given, and its type has no `Default` that is known";
+    let missing = "`sprite.image`: no value is given, and its type has no `Default` that is known";
     assert_eq!(
         error(r#"<object id="3" name="big" type="Crate"/>"#),
         format!("maps/1.tmx:5: `Crate` 3 \"big\": {missing}")

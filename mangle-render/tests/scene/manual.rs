@@ -37,6 +37,8 @@ struct Thing {
     on_hit: Option<PlaySound>,
     #[cfg(feature = "sound")]
     music: Option<PlayMusic>,
+    #[cfg(feature = "sound")]
+    source: Option<SoundSource>,
 }
 
 #[derive(Schema)]

@@ -43,7 +43,7 @@ pub fn chase(
         && let Some((origin, map)) = maps.iter().next()
         && let Some(path) = map.find_path(origin, at, hero.position)
     {
-        let next = *path.get(1).unwrap_or(&hero.position);
+        let next = *path.first().unwrap_or(&hero.position);
         transform.position = at.move_towards(next, 32.0 * delta.seconds());
     }
 }

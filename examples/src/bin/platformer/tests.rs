@@ -314,6 +314,8 @@ fn a_slot_brings_back_the_level_the_place_and_the_coins() {
 #[test]
 fn the_cave_is_dark_but_for_its_lights_and_a_bat_flies_round_the_rock() {
     let mut player = Player::in_the_meadow();
+    // The first picture gives the screen its size, which the camera goes by.
+    player.picture();
     player.teleport(91.5, 11.0);
     player.wait(30);
     let picture = player.picture();
@@ -322,7 +324,7 @@ fn the_cave_is_dark_but_for_its_lights_and_a_bat_flies_round_the_rock() {
         patch.map(|(x, y)| u32::from(picture.pixel(x, y)[0])).sum()
     };
     // The back wall, above the fire and far from it.
-    assert!(brightness(256) > 2 * brightness(896));
+    assert!(brightness(256) > 3 * brightness(896));
 
     // Only the water leads past the wall in the pool.
     let west_of_the_wall = vec2(36.5, -17.5) * 16.0;
