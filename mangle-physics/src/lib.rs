@@ -57,6 +57,7 @@ macro_rules! setters {
     (@wrap $value:ident $wrap:path) => { $wrap($value) };
 }
 
+mod angle;
 mod check;
 #[cfg(any(feature = "draw-2d", feature = "draw-3d"))]
 mod draw;

@@ -1,7 +1,5 @@
 //! Sets rapier's motors before a step, and measures the joints after it.
 
-use std::f32::consts::{PI, TAU};
-
 use super::dimension::rapier::dynamics::{
     GenericJoint, ImpulseJoint, ImpulseJointHandle, JointAxis, JointMotor, MassProperties,
     MotorModel, RigidBodyHandle,
@@ -10,6 +8,7 @@ use super::dimension::rapier::math::Pose;
 use super::dimension::{Vector, hinge_angle, hinge_inertia};
 use super::simulation::Engine;
 use crate::Motor;
+use crate::angle::wrapped;
 use crate::check::LARGEST_NUMBER;
 use crate::motor::spring_rates;
 
@@ -144,8 +143,4 @@ impl Engine {
         let frame = self.bodies[joint.body1()].position() * joint.data.local_frame1;
         Some([limits.min, limits.max].map(|travel| frame * (Vector::X * travel)))
     }
-}
-
-fn wrapped(angle: f32) -> f32 {
-    if angle.abs() <= PI { angle } else { (angle + PI).rem_euclid(TAU) - PI }
 }

@@ -1,6 +1,6 @@
 //! The types and the sums that differ from those of space.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2, TAU};
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
 
 pub(super) use mangle_core::glam::{Affine2 as Affine, Vec2 as Vector};
 pub(super) use mangle_transform::{
@@ -13,6 +13,7 @@ pub(super) use rapier2d as rapier;
 pub(super) use super::joint_kind::{JointKind2d as JointKind, hinge_angle, hinge_inertia};
 pub(super) use super::normals::{each_face, exact_normals, flat_normal};
 pub(super) use super::shape::Shape2d as Shape;
+use crate::angle::wrapped;
 use crate::check;
 use crate::error::Cause;
 
@@ -62,11 +63,6 @@ pub(super) fn spun(rotation: Rotation, by: Spin) -> Rotation {
 #[inline]
 pub(super) fn between(from: Rotation, to: Rotation, fraction: f32) -> Rotation {
     from + wrapped(to - from) * fraction
-}
-
-#[inline]
-fn wrapped(angle: f32) -> f32 {
-    if angle.abs() <= PI { angle } else { (angle + PI).rem_euclid(TAU) - PI }
 }
 
 pub(super) fn compose(scale: Vector, rotation: Rotation, position: Vector) -> Affine {
